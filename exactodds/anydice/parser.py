@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 
 from exactodds.anydice import hints
 from exactodds.anydice.grammar import tree_of
-from exactodds.anydice.syntax import Assign, Node, Print, Program
+from exactodds.anydice.syntax import Node, Program
 from exactodds.anydice.syntax_builder import UnknownTypeError
 from exactodds.errors import ExactOddsError, TooLargeError
 from exactodds.text import words
@@ -18,20 +18,6 @@ DEEPEST_TREE = 250
 # How much of a long line an error shows on each side of the caret.
 _SHOWN = 36
 _LINE_END = re.compile(r"\r\n|\r|\n")
-
-_GAP = r"(?:[\s\u200b\ufeff]|\\[^\\]*\\)*+"
-# In a roll, `output` could be a variable, as in `output - 1` or `output [fire]`, or begin a label.
-_OUTPUT = r"""(?i:output) (?! [^"“{\\\n]{0,200} : )
-    (?: \s* [({]
-      | \s* \[ [^\]\n]{0,200}? (?: (?<![a-z]) d [0-9A-Z(] | [\[{] | [0-9A-Z] \s+ of \b )
-      | \s+ (?! (?i: and|or|if|of ) \b ) (?: [0-9A-Z] | d \s* [0-9A-Z({\[] ) )"""
-_OPENS_AS_A_PROGRAM = rf"""(?x) {_GAP} (?: {_OUTPUT}
-    | function \s*: [^{{}}]* \{{ [^}}]* \bresult \s*:
-    | loop \s+ [A-Z_]+ \s+ over \s* \{{
-    | set \s* ["“”„] [a-z ]+ ["“”] \s* to \b )"""
-# `X: 3d6` is also a roll with a label, so more must follow.
-_MAY_OPEN_A_PROGRAM = rf"{_GAP}(?:(?:[A-Z_]+|function)\s*:|if\b|output\b)"
-_LATER_OUTPUT = rf"(?x) [\n{{] [ \t\xa0]* {_OUTPUT}"
 
 
 def parse(text: str) -> Program:
@@ -72,23 +58,6 @@ def _check_depth(text: str, program: Program) -> None:
         "Keep a part of it in a variable, or use a loop.",
     )
     raise TooLargeError(error.cause, error.fix, field=error.field, pointer=error.pointer)
-
-
-def looks_like_a_program(text: str) -> bool:
-    """Whether text that was given as a roll is AnyDice's, though it may have a mistake."""
-    if re.match(_OPENS_AS_A_PROGRAM, text):
-        return True
-    if not re.match(_MAY_OPEN_A_PROGRAM, text):
-        return False
-    if re.search(_LATER_OUTPUT, text):
-        return True
-    try:
-        statements = parse(text).statements
-    except ExactOddsError:
-        return False
-    if len(statements) == 1:
-        return isinstance(statements[0], Print) and statements[0].name is not None
-    return not all(isinstance(each, Assign) for each in statements)
 
 
 def error_at(text: str, position: int, cause: str, fix: str = "") -> ExactOddsError:

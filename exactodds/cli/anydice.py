@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from exactodds import limits
-from exactodds.anydice.parser import looks_like_a_program
+from exactodds.anydice.recognising import looks_like_a_program
 from exactodds.cli import options
 from exactodds.errors import ExactOddsError
 from exactodds.questions.anydice import AnyDiceRequest

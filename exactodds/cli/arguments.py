@@ -2,7 +2,7 @@
 
 import re
 
-from exactodds.anydice.parser import looks_like_a_program
+from exactodds.anydice.recognising import looks_like_a_program
 from exactodds.notation.pasted import looks_like_a_roll, unquoted
 
 # Elsewhere, quotation marks around one word may belong to a fighter's name.

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from exactodds.anydice.parser import looks_like_a_program
+from exactodds.anydice.recognising import looks_like_a_program
 from exactodds.errors import ExactOddsError, at_field
 from exactodds.games.profiles import SheetFile
 from exactodds.notation.parser import parse

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from exactodds.advice.simulation import Simulation, simulate
-from exactodds.anydice.parser import looks_like_a_program
+from exactodds.anydice.recognising import looks_like_a_program
 from exactodds.core.distribution import Distribution
 from exactodds.core.numerals import Number
 from exactodds.core.origin import warn_if_bounded

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TypeAlias
 
-from exactodds.anydice.parser import looks_like_a_program
+from exactodds.anydice.recognising import looks_like_a_program
 from exactodds.core.numerals import as_whole
 from exactodds.decisions.goal import Goal, GoalSource, checked_worth
 from exactodds.errors import ExactOddsError, at_field

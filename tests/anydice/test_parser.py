@@ -7,7 +7,8 @@ import pytest
 
 import exactodds as eo
 from exactodds.anydice import syntax
-from exactodds.anydice.parser import error_at, looks_like_a_program, parse
+from exactodds.anydice.parser import error_at, parse
+from exactodds.anydice.recognising import looks_like_a_program
 from exactodds.errors import TooLargeError
 from exactodds.notation import parser as notation
 

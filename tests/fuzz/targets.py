@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import exactodds as eo
-from exactodds.anydice import parser
+from exactodds.anydice import parser, recognising
 from exactodds.games.file import loading, template
 from tests.oracle import ROOT, SKIRMISH
 from tests.warcry.test_lists import SAVED_LISTS
@@ -83,7 +83,7 @@ def fighter_list(data):
 
 def anydice(data):
     """Only the parser: a program that is sound may still run for as long as it is allowed."""
-    parser.looks_like_a_program(_text(data))
+    recognising.looks_like_a_program(_text(data))
     parser.parse(_text(data))
 
 
