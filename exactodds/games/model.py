@@ -31,6 +31,8 @@ class Unknown(NamedTuple):
     owner: str
     placeholder: Faces
     could_be: Faces
+    # Whether the faces are for a designer to choose. A built-in game's are for an owner to look up.
+    is_draft: bool = True
 
 
 class Die(NamedTuple):
