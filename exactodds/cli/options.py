@@ -19,7 +19,6 @@ from exactodds.formats import output
 from exactodds.questions.charting import VIEWS, report_for
 from exactodds.questions.request import Request, Simulable, ask, simulate
 from exactodds.questions.rewording import reworded
-from exactodds.questions.tuned_file import check_replaceable, game_file_of, names_a_game_file
 from exactodds.questions.typed import read_settings, read_value_or_n
 from exactodds.text import words
 from exactodds.text.files import Disk, Files
@@ -185,11 +184,15 @@ def limited(function: Callable[..., Any]) -> Callable[..., Any]:
     return within_limits
 
 
-def prints(function: Callable[..., Any], *, games_too: bool = False) -> Callable[..., Any]:
+def prints(
+    function: Callable[..., Any],
+    game_writer: Callable[[Path], Callable[[object], str] | None] = lambda _: None,
+) -> Callable[..., Any]:
     """Add the output options to a command that returns a result, and print that result.
 
     The command is given the `files` to read, which refuse the one that is about to be written.
-    With `games_too`, a .toml file gets the result as a game, and the report is printed as well.
+    A file for which `game_writer` gives a function gets the result as a game, and the report is
+    printed as well.
     """
 
     @click.option(
@@ -210,8 +213,8 @@ def prints(function: Callable[..., Any], *, games_too: bool = False) -> Callable
         **arguments: Any,
     ) -> None:
         outputs = [path] if path and path != Path("-") else []
-        game_file = path if games_too and path and names_a_game_file(path) else None
-        path = None if game_file or not outputs else path
+        as_game = game_writer(outputs[0]) if outputs else None
+        path = None if as_game or not outputs else path
         format = output.format_for(path, format) if path else format or "text"
         if path is None and sys.stdout is None:
             raise OSError(errno.EBADF, "Standard output is closed. Leave it open, or give -o FILE")
@@ -219,13 +222,11 @@ def prints(function: Callable[..., Any], *, games_too: bool = False) -> Callable
             raise ExactOddsError(
                 f"{output.BINARY[format]} cannot be shown in a terminal. Give -o FILE.{format}."
             )
-        if game_file:
-            check_replaceable(game_file)
         result = function(files=disk_for(outputs), **arguments)
         if result is None:
             return
-        if game_file:
-            console.write_files({game_file: [game_file_of(result, game_file).encode()]})
+        if as_game:
+            console.write_files({outputs[0]: [as_game(result).encode()]})
         report = reworded(report_for(result, format, explain=explain, chart=chart), in_a_command)
         pieces = output.encoded(
             report, format, paper, None if path else console.screen_of(sys.stdout)
@@ -236,8 +237,8 @@ def prints(function: Callable[..., Any], *, games_too: bool = False) -> Callable
             with console.progress("Writing", report.pieces) as tick:
                 pieces = console.ticking(pieces, tick)
                 console.write_files({path: pieces}) if path else _to_stdout(pieces)
-        if game_file:
-            use = f"Wrote {game_file}. Use it with --game {game_file}."
+        if as_game:
+            use = f"Wrote {outputs[0]}. Use it with --game {outputs[0]}."
             click.echo(words.printable(use), err=True)
 
     return limited(printing)

@@ -6,6 +6,7 @@ import click
 
 from exactodds.cli import console, options
 from exactodds.questions.tune import TuneRequest
+from exactodds.questions.tuned_file import game_writer
 from exactodds.text.files import Files
 
 
@@ -31,7 +32,7 @@ from exactodds.text.files import Files
 @click.option("--goal", metavar="EXPR", help="What players maximise; by default the game's goal.")
 @options.dialect_and_depth
 @click.option("--top", type=click.IntRange(1), metavar="N", help="List the best N candidates.")
-@partial(options.prints, games_too=True)
+@partial(options.prints, game_writer=game_writer)
 def command(files: Files, **flags: object) -> object:
     """Which faces and numbers give the game that I want?
 

@@ -1,7 +1,6 @@
 """What a verdict between rolls is about."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 
 from exactodds.core.distribution import Distribution, is_numeric
@@ -11,8 +10,7 @@ from exactodds.decisions.verdict import Subject
 from exactodds.decisions.working import Working
 
 
-@dataclass(frozen=True, kw_only=True)
-class Comparison(Subject):
+class Comparison(Subject, frozen=True, kw_only=True):
     # Each option before the goal is applied; after, if it reads their symbols or single dice.
     # With n free, none.
     rolls: Mapping[str, Distribution]

@@ -1,10 +1,11 @@
 """The one verdict: options ranked by the exact mean of a goal, with n dice fixed or free."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias, cast
+
+from msgspec import Struct
 
 from exactodds.core.distribution import Distribution
 from exactodds.core.drawing import Drawable
@@ -69,8 +70,7 @@ class Yardstick(NamedTuple):
     gap: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Subject:
+class Subject(Struct, frozen=True, kw_only=True):
     """What was decided. Each kind of question extends it with what its report needs."""
 
     goal: str

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from exactodds import limits
 from exactodds.core.distribution import Distribution, add_up, die, require_finite
@@ -22,8 +23,7 @@ from exactodds.notation.pool_functions import POOL_FUNCTIONS, Reader, listing, s
 from exactodds.notation.syntax import Draw, Node
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """Dice or cards whose numbers are settled. `ranks` are those kept, where 0 is the highest."""
 
     parts: tuple[Part, ...]

@@ -6,8 +6,9 @@ the parser to refuse.
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from fractions import Fraction
+
+from msgspec import Struct, field
 
 from exactodds.core.numerals import brief
 from exactodds.errors import ExactOddsError
@@ -63,8 +64,7 @@ _BARE_ROLL = re.compile(r"(?i)\s*(?:[-0-9(]|d[0-9%f(]|(?=d?\{))(?:[^\[\]{}]|\{[^
 _QUOTED = re.compile(r"""\s*(['"`])((?:(?!\1).|(?<=\w)'(?=\w))*)\1\s*""", re.DOTALL)
 
 
-@dataclass
-class Pasted:
+class Pasted(Struct):
     """`variables` holds the name that each placeholder became, and the placeholder as written.
 
     `macro` is a comment that on Roll20 would call a macro, such as `#bless`.
@@ -161,8 +161,7 @@ def _check_units(pasted: Pasted) -> None:
         )
 
 
-@dataclass
-class _Inline:
+class _Inline(Struct):
     """An inline roll that is still open: what closes it, in the macro and in the notation."""
 
     end: str

@@ -117,12 +117,13 @@ def _of_symbolic(result: object) -> Report | None:
 
 
 def _of_swap(result: object) -> Report | None:
-    from exactodds.swap import candidates, candidates_report, report, trades
+    from exactodds.swap import report, trades
 
-    if isinstance(result, candidates.Candidates):
-        return candidates_report.report(result)
     if not isinstance(result, Verdict):
-        return None
+        from exactodds.swap.candidates import Candidates
+        from exactodds.swap.candidates_report import report as of_candidates
+
+        return of_candidates(result) if isinstance(result, Candidates) else None
     if isinstance(subject := subject_of(result), trades.Swap):
         return report.report(result, subject)
     from exactodds.swap import every_size, every_size_report
@@ -133,12 +134,12 @@ def _of_swap(result: object) -> Report | None:
 
 
 def _of_warcry(result: object) -> Report | None:
-    from exactodds.warcry import matchups, reacting, report, sheet
+    from exactodds.warcry import reacting, report
 
-    if isinstance(result, matchups.Matchups):
-        return sheet.report(result)
     if not isinstance(result, Verdict):
-        return None
+        from exactodds.warcry import matchups, sheet
+
+        return sheet.report(result) if isinstance(result, matchups.Matchups) else None
     if isinstance(subject := subject_of(result), reacting.Reacting):
         return report.report(result, subject)
     from exactodds.warcry import every_size, every_size_report

@@ -1,5 +1,6 @@
 """The best candidate of a `Tuning`, as a game file that extends the draft."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +17,15 @@ def names_a_game_file(file: Path) -> bool:
     return file.suffix.lower() == ".toml"
 
 
-def check_replaceable(file: Path) -> None:
+def game_writer(file: Path) -> Callable[[object], str] | None:
+    """What makes the text of `file`, if that is a game file. A refusal comes before any search."""
+    if not names_a_game_file(file):
+        return None
+    _check_replaceable(file)
+    return lambda tuning: game_file_of(tuning, file)
+
+
+def _check_replaceable(file: Path) -> None:
     """A search may be run again over its own output, but a designer's work is never replaced."""
     if not DISK.is_file(file):
         return
@@ -50,7 +59,7 @@ def game_file_of(tuning: object, file: Path) -> str:
         raise ExactOddsError(
             f"{file} is an input, and writing would replace it.", "Write to another name or folder."
         )
-    check_replaceable(file)
+    _check_replaceable(file)
     return game_text(tuning, as_seen_from(file, game))
 
 

@@ -1,7 +1,7 @@
 """Whether to swap, for every number of dice and every layout of the unknown faces."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -54,8 +54,7 @@ class BreakEven(NamedTuple):
     needs: Needs = ()
 
 
-@dataclass(frozen=True, kw_only=True)
-class SwapInN(SwapSubject):
+class SwapInN(SwapSubject, frozen=True, kw_only=True):
     pool: str
     evens: tuple[BreakEven, ...]
     # The chances at the first few n.

@@ -1,7 +1,6 @@
 """What every swap verdict knows, whether the number of dice is given or free."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from exactodds.core.numerals import Number
 from exactodds.decisions.verdict import Subject, Yardstick
@@ -15,8 +14,7 @@ def option_title(game: Game, option: str) -> str:
     return " + ".join(words.capital(game.label(name)) for name in option.split("+"))
 
 
-@dataclass(frozen=True, kw_only=True)
-class SwapSubject(Subject):
+class SwapSubject(Subject, frozen=True, kw_only=True):
     game: Game
     settings: Mapping[str, Number]
     aim: Aim

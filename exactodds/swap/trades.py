@@ -1,7 +1,6 @@
 """The swaps for a given pool: what each special die costs and gains, and which option is best."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -58,8 +57,7 @@ class Trade(NamedTuple):
         return comes_free(self.cost, self.break_even)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Swap(SwapSubject):
+class Swap(SwapSubject, frozen=True, kw_only=True):
     pool: GamePool
     chances: Chances
     trades: tuple[Trade, ...]

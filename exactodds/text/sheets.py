@@ -4,7 +4,6 @@ import csv
 import io
 import sys
 import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple, Protocol, TypeAlias, TypeGuard
@@ -59,6 +58,8 @@ def is_frame(value: object) -> TypeGuard[Frame]:
 
 def zipped_sizes(data: bytes) -> dict[str, int]:
     """The size of each file in a zip archive; none if the data is no such archive."""
+    import zipfile
+
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return {each.filename.lower(): each.file_size for each in archive.infolist()}

@@ -1,6 +1,5 @@
 """Dodge or Defend, for every number of Attacks."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
@@ -21,8 +20,7 @@ from exactodds.warcry.reactions import COUNTS, NONE, Reaction
 from exactodds.warcry.situation import Attacker, Situation
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReactingInN(Subject):
+class ReactingInN(Subject, frozen=True, kw_only=True):
     situation: Situation
 
     @property

@@ -1,7 +1,6 @@
 """Dodge or Defend?"""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -53,8 +52,7 @@ class Softest(NamedTuple):
     damage: Fraction
 
 
-@dataclass(frozen=True, kw_only=True)
-class Reacting(Subject):
+class Reacting(Subject, frozen=True, kw_only=True):
     situation: Situation
     # By the option taken at the first attack.
     figures: Mapping[str, Figures]
