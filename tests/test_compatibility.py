@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 from fractions import Fraction as F
+from functools import cache
 from itertools import combinations, product
 from statistics import mean
 
@@ -17,6 +18,7 @@ from tests.oracle import ATTACK, ROOT
 SURFACE = json.loads((ROOT / "tests" / "surface.json").read_text())
 FORMAT_1 = ROOT / "tests" / "cases" / "format-1.toml"
 FORMAT_2 = ROOT / "tests" / "cases" / "format-2.toml"
+FORMAT_3 = ROOT / "tests" / "cases" / "format-3.toml"
 
 
 def arguments(function):
@@ -225,3 +227,33 @@ def test_a_format_2_file_loads_whole():
     text = re.sub("#.*", "", FORMAT_2.read_text("utf-8"))
     keys = {*SURFACE["game files"]["StepEntry"], "outcomes"} - FORMAT_3_STEP_KEYS
     assert set(re.findall(r"\w+", text)) >= keys
+
+
+def wall_left_by_hand(volleys, powers):
+    """The mean wall that best play leaves in format-3.toml, worked from the last volley."""
+    shot = [2, 1, -1]
+
+    @cache
+    def before(wall, left):
+        if not (wall and left):
+            return F(wall)
+
+        def landed(a, b):
+            hits = [max(0, hit) for hit in (a, b, a + b) if hit <= 3]
+            return min(mean(before(max(0, wall - h * p), left - 1) for p in powers) for h in hits)
+
+        def rerolled(other):
+            """One die is thrown again, and then only the other may be."""
+            return mean(min(landed(a, other), mean(landed(a, b) for b in shot)) for a in shot)
+
+        return mean(min(landed(a, b), rerolled(a), rerolled(b)) for a, b in product(shot, shot))
+
+    return before(7, volleys)
+
+
+def test_a_format_3_file_loads_whole():
+    assert eo.odds(game=FORMAT_3).mean() == F(3, 4) - wall_left_by_hand(2, [1, 2])
+    assert eo.odds("ram then ram", game=FORMAT_3, of="wall").mean() == wall_left_by_hand(2, [1])
+    text = re.sub("#.*", "", FORMAT_3.read_text("utf-8"))
+    keys = "fallback_goal profiles carry reroll_once needs roll headings group"
+    assert set(re.findall(r"\w+", text)) >= FORMAT_3_STEP_KEYS | set(keys.split())

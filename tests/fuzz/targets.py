@@ -7,6 +7,7 @@ from pathlib import Path
 import exactodds as eo
 from exactodds.anydice import parser, recognising
 from exactodds.games.file import loading, template
+from tests.fuzz import typed_targets
 from tests.oracle import ROOT, SKIRMISH
 from tests.warcry.test_lists import SAVED_LISTS
 from tests.warcry.test_roster import SAVED
@@ -68,6 +69,14 @@ def game_file(data):
     eo.render(eo.swap(pool, game=game), explain=True)
 
 
+def game_without_a_pool(data):
+    FILE.write_bytes(data)
+    game = loading.load(FILE)
+    eo.render(game)
+    template.template(game, "other.toml")
+    eo.render(eo.play(game=game), explain=True)
+
+
 def roster(data):
     FILE.write_bytes(data)
     pairs = eo.matchups(FILE)
@@ -79,6 +88,11 @@ def roster(data):
 def fighter_list(data):
     FILE.write_bytes(data)
     eo.render(eo.matchups("example", FILE, "Slag Brute"))
+
+
+def profile_sheet(data):
+    (sheet := FILE.with_suffix(".csv")).write_bytes(data)
+    eo.render(eo.odds("bolter", game="warhammer-40k", profile=sheet, case="guards"))
 
 
 def anydice(data):
@@ -111,6 +125,7 @@ output [count {1, 2} in 3d6] & [sort {2, 1}] != [{1} contains d2]"""
 GOALS = "alive - taken / 3|alive + moved - reacted / 10|taken <= 2 and not moved|max(dealt, alive)"
 GAME = {path.stem: path.read_bytes() for path in (ROOT / "exactodds/games/builtin").glob("*.toml")}
 FORMAT_2 = (ROOT / "tests/cases/format-2.toml").read_bytes()
+FORMAT_3 = (ROOT / "tests/cases/format-3.toml").read_bytes()
 OVERRIDE = b"""format = 1
 extends = "armageddon-war"
 [settings]
@@ -118,6 +133,14 @@ units = { default = 2, max = 2.5 }
 [dice.red]
 faces = ["2 strike", "2 strike shield", "strike", "blank", "blank"]
 placeholder = ["shield"]
+"""
+
+ARMY = b"""Weapon,A,BS,S,AP,D
+bolter,2,3+,4,-1,1
+krak,1,3+,9,-2,D6
+
+Unit,models,T,Sv,W,# points
+guards,2,3,5+,1,65
 """
 
 DECK = b"""format = 2
@@ -141,6 +164,8 @@ max "" blank strike d6 // [] [[steps]] [[steps.steps]] [outcomes] [decks.a] card
 spend optional=true forced=true by="opponent" reroll turn to keep dice roll_pool roll explode depth
 add set choose "any" "all" false hit surge focus through \nif=false \ntimes=2 \nspend="hit"
 \nkeep=1"""
+LOOP_WORDS = r"""until so_that reset dice_stay carry profiles roll=true needs "3+" "d3" wall
+\nuntil="hit>0" \nso_that="hit" \ndice_stay=true"""
 ROSTER_WORDS = r""", ; \t \n " / 0 1 -1 9999 2.0 2/4 name crit range weapon_2_attacks weapons [ ]
 { } : null true"""
 PROGRAM_WORDS = r"""output named function: result: if else loop over set to ( ) [ ] { } , .. : :n :s
@@ -165,6 +190,7 @@ TARGETS = {
         GAME_WORDS,
     ),
     "steps": (game_file, [FORMAT_2, GAME["year-zero"], GAME["x-wing"]], GAME_WORDS),
+    "loops": (game_without_a_pool, [FORMAT_3, GAME["dnd-5e"]], f"{GAME_WORDS} {LOOP_WORDS}"),
     "decks": (game_file, [DECK, GAME["gloomhaven"]], GAME_WORDS),
     "anydice": (
         anydice,
@@ -173,6 +199,8 @@ TARGETS = {
     ),
     "roster": (roster, list(SAVED.values()), ROSTER_WORDS),
     "list": (fighter_list, list(SAVED_LISTS.values()), LIST_WORDS),
+    "profiles": (profile_sheet, [ARMY, ARMY.replace(b",", b";")], f"{ROSTER_WORDS} 3+ D6 - # N/A"),
+    **typed_targets.TARGETS,
 }
 
 

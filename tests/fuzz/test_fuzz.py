@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import exactodds as eo
-from tests.fuzz import generated
+from tests.fuzz import generated, typed_targets
 from tests.fuzz.targets import TARGETS, attempt, mutated
 
 pytestmark = pytest.mark.filterwarnings("ignore:Bounded", "ignore:Skipped")
@@ -23,9 +23,11 @@ def test_garbage_does_not_count_as_answered(name, garbage):
     assert not attempt(name, garbage)
 
 
-@pytest.mark.parametrize("seed", TARGETS["question"][1])
-def test_each_starting_question_is_answered(seed):
-    TARGETS["question"][0](seed)
+@pytest.mark.parametrize("name", ["question", "loops", "profiles", *typed_targets.TARGETS])
+def test_each_starting_input_is_answered(name):
+    target, seeds, _ = TARGETS[name]
+    for seed in seeds:
+        target(seed)
 
 
 @pytest.mark.parametrize("dialect", generated.MODIFIERS)
