@@ -1,7 +1,6 @@
 """The policy for a game's steps, from the graph of every state that play can reach."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from random import Random
@@ -226,7 +225,9 @@ class _Solved:
                 action = action._replace(places=places_of(picks[0], self._dice), forced=forced)
             known = scored(roll()) if self.outcomes.cutoff else Scored(score, roll)
             options.append((action, known))
-        subject = replace(subject, lowest_wins=step.by_opponent)
+        subject = Subject(
+            goal=subject.goal, is_chance=subject.is_chance, lowest_wins=step.by_opponent
+        )
         return Moment.of(subject, run.task.script.decisions[step].name, options)._replace(
             afterwards=list(self._afterwards(state)),
             token_worth=Later(partial(self._token_worth, state, step)),
