@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from fractions import Fraction as F
 
 import pytest
@@ -67,6 +69,23 @@ def test_a_corrected_die_carries_over_and_the_note_goes(run, game_file):
     assert "placeholder faces for red;" in run.text("swap", "1 red + 1 black", "--game", path)
     assert "placeholder" in run.text("odds", "3 black", "--game", "armageddon-war", "--of", "hits")
     assert "strike shield?" in run.text("games", "show", "armageddon-war")
+
+
+def test_open_faces_are_a_draft_unless_a_built_in_game_lacks_them(game_file):
+    own = """[dice.flame]
+        replaces = "black"
+        placeholder = ["strike", "blank"]
+        could_be = ["strike", "blank"]"""
+    dice = load(game_file(EXTENDS + own)).dice
+    drafts = [dice[name].unknown.is_draft for name in ("flame", "black", "suppression")]
+    assert drafts == [True, False, False]
+
+
+def test_a_built_in_game_loads_without_what_reads_or_writes_a_users_file():
+    code = "import sys, exactodds; exactodds.load_game('x-wing'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "exactodds.games.file.loading" in loaded
+    assert not {"charset_normalizer", "tomlkit", "exactodds.games.file.template"} & set(loaded)
 
 
 def test_a_scenario_overrides_through_a_chain_of_files(game_file):

@@ -8,8 +8,9 @@ from random import Random
 import pytest
 
 import exactodds as eo
+from exactodds.core.reach import Reach
 from exactodds.games.file.loading import built_in_names, load
-from exactodds.games.file.spans import Span, span_of
+from exactodds.games.file.spans import span_of
 from exactodds.games.steps import Price, every_step
 from exactodds.notation.function import function_of
 from exactodds.notation.parser import parse
@@ -173,9 +174,9 @@ def test_a_span_holds_every_value():
 
     for _ in range(300):
         node = parse(expression(random.randint(1, 3)))
-        least, most = span_of(node, {"a": Span(-1, 2), "b": Span(0, float("inf"))}.get)
+        span = span_of(node, {"a": Reach(-1, 2), "b": Reach(0)}.get)
         values = map(function_of(node, ["a", "b"]), product(range(-1, 3), [0, 1, 2, 50]))
-        assert all(least <= value <= most for value in values)
+        assert all(span.least <= value <= span.most for value in values)
 
 
 def test_a_step_replaces_the_one_of_its_name(game_file):

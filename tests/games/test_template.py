@@ -10,7 +10,7 @@ import pytest
 from exactodds.errors import ExactOddsError
 from exactodds.games.file import loading
 from exactodds.games.file.schema import FORMAT
-from exactodds.games.file.template import template, with_faces
+from exactodds.games.file.template import template, with_tuning
 
 
 def rules_of(game, dice):
@@ -38,11 +38,12 @@ def test_a_template_holds_the_rules_of_its_game(name, is_switched_on, tmp_path):
 
 def test_a_file_of_changes_holds_every_digit_of_a_setting():
     game = loading.load("warhammer-40k")
-    text = with_faces(game, {}, {"Attacks": 7, "strength": Fraction("1.00000000000000025")})
+    values = {"attacks": 7, "strength": Fraction("1.00000000000000025")}
+    text = with_tuning(game, values, {}, game.source)
     assert tomllib.loads(text, parse_float=Decimal) == {
         "format": FORMAT,
         "extends": "warhammer-40k",
         "settings": {"attacks": 7, "strength": Decimal("1.00000000000000025")},
     }
     with pytest.raises(ExactOddsError, match="cannot hold 1/3"):
-        with_faces(game, {}, {"attacks": Fraction(1, 3)})
+        with_tuning(game, {"attacks": Fraction(1, 3)}, {}, game.source)

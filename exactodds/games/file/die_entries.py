@@ -1,6 +1,6 @@
 """A game file's dice and decks: faces checked, and each special die made from its standard."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from exactodds import limits
 from exactodds.core.symbols import Symbols
@@ -19,7 +19,9 @@ def read_dice(
     alphabet: Alphabet,
     countable: words.Names,
     results: Mapping[str, Expression],
+    unlisted: Collection[str],
 ) -> dict[str, Die]:
+    """The dice and then the decks, still empty. Open faces are a draft, but for the `unlisted`."""
     standard: dict[str, Die] = {}
     special: dict[str, Die] = {}
     for name, die in sorted(entry.dice.items(), key=lambda item: item[1].replaces is not None):
@@ -30,7 +32,7 @@ def read_dice(
                         "only a special die has changes or an effect. Say which die it replaces, "
                         "or check that this is the name that you meant."
                     )
-                standard[name] = _own_faces(name, die, alphabet)
+                standard[name] = _own_faces(name, die, alphabet, name not in unlisted)
                 continue
             if words.lower(die.replaces) in entry.decks:
                 raise ExactOddsError(
@@ -42,12 +44,16 @@ def read_dice(
             if effect and STAR in str([die.faces, die.placeholder, die.could_be, die.changes]):
                 behind = [each for each in read_by(effect, results) if each in alphabet.symbols]
                 own = alphabet._replace(starred=behind[0] if len(behind) == 1 else None)
-            made = _own_faces(name, die, own) if die.changes is None else _changed(base, die, own)
+            if die.changes is None:
+                made = _own_faces(name, die, own, name not in unlisted)
+            else:
+                made = _changed(base, die, own)
             special[name] = Die(name, made.known, made.unknown, base.name, effect, die.note or "")
-    return {name: standard.get(name) or special[name] for name in entry.dice}
+    decks = {k: Die(k, (), note=deck.note or "", is_deck=True) for k, deck in entry.decks.items()}
+    return {name: standard.get(name) or special[name] for name in entry.dice} | decks
 
 
-def _own_faces(name: str, entry: DieEntry, alphabet: Alphabet) -> Die:
+def _own_faces(name: str, entry: DieEntry, alphabet: Alphabet, is_draft: bool) -> Die:
     known = _faces("faces", entry.faces, alphabet)
     placeholder = _faces("placeholder", entry.placeholder, alphabet)
     could_be = tuple(dict.fromkeys(_faces("could_be", entry.could_be, alphabet)))
@@ -64,7 +70,7 @@ def _own_faces(name: str, entry: DieEntry, alphabet: Alphabet) -> Die:
             f"this die has {entry.sides} sides, but {len(known + placeholder)} faces are given. "
             "List every face, blanks too, or change sides."
         )
-    unknown = Unknown(name, placeholder, could_be) if placeholder else None
+    unknown = Unknown(name, placeholder, could_be, is_draft) if placeholder else None
     return Die(name, known, unknown, note=entry.note or "")
 
 

@@ -3,24 +3,23 @@
 from exactodds.errors import ExactOddsError
 from exactodds.games.file.schema import named
 from exactodds.games.steps import Expression
-from exactodds.notation.binding import bind, free_names
+from exactodds.notation.binding import bind
 from exactodds.notation.parser import parse
 from exactodds.notation.syntax import Name, Named, Node, has_dice, walk
 from exactodds.text import words
 
+ANY_NAME = "symbol, setting, variable or result"
 
-def read_expression(
-    text: str, known: words.Names, kind: str = "symbol, setting or result"
-) -> Expression:
+
+def read_expression(text: str, known: words.Names, kind: str = ANY_NAME) -> Expression:
     return Expression(text, resolved(parse(text), known, kind))
 
 
-def resolved(node: Node, known: words.Names, kind: str) -> Node:
+def resolved(node: Node, known: words.Names, kind: str = ANY_NAME) -> Node:
     """The tree with each name spelt as the game spells it."""
     if any(isinstance(part, Named) for part in walk(node)):
         raise ExactOddsError("a number and a name need a sign between them, as in 2 * strike.")
-    names = {name: named(name, known, kind) for name in free_names(node)}
-    return bind(node, lambda name: Name(names[name]))
+    return bind(node, lambda name: Name(named(name, known, kind)))
 
 
 def read_over_settings(text: str, settings: words.Names) -> Expression:

@@ -1,78 +1,71 @@
 """One game file's entries laid over those of the game that it extends."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import TypeVar
-
-import msgspec
+from msgspec.structs import asdict, replace
 
 from exactodds.errors import ExactOddsError
-from exactodds.games.file.schema import GameEntry
-from exactodds.games.file.step_entries import WrittenStep
+from exactodds.games.file.schema import Entry, GameEntry
+from exactodds.games.file.step_entries import WrittenStep, every_step
 from exactodds.text import words
 
-T = TypeVar("T", bound=msgspec.Struct)
+_JOINED = ("dice", "decks", "settings", "results", "labels", "profiles")
 
 
-def overridden(base: GameEntry, over: GameEntry) -> GameEntry:
+def overridden(base: GameEntry, over: GameEntry, source: str) -> GameEntry:
+    """`source` is what to call the file of `base`, which is changed in place."""
     _check_dice_names(base, over)
     merged = _merged(base, over)
-    inherited = set(map(words.lower, base.symbols))
-    merged.symbols = base.symbols + [s for s in over.symbols if words.lower(s) not in inherited]
-    merged.steps = _steps(base.steps, over.steps)
-    merged.profiles = base.profiles | over.profiles
-    merged.decks = base.decks | over.decks
-    merged.results, merged.labels = base.results | over.results, base.labels | over.labels
+    inherited = set(base.symbols)
+    merged.symbols = base.symbols + [each for each in over.symbols if each not in inherited]
+    merged.steps = _steps(base.steps, over.steps, source)
     # A letter that this file gives to a symbol is taken from any other.
     taken = set(map(words.lower, over.letters.values()))
     kept = {name: each for name, each in base.letters.items() if words.lower(each) not in taken}
     merged.letters = kept | over.letters
     if over.goal is not None:
         merged.fallback_goal = over.fallback_goal
-    merged.settings, merged.dice = {}, dict(base.dice)
     # A default that this file gives is the owner's own, so no other setting needs it given again.
     own = {name for name, setting in over.settings.items() if setting.default is not None}
-    for name, setting in base.settings.items():
-        needs = [each for each in setting.needs or () if words.lower(each) not in own]
-        merged.settings[name] = msgspec.structs.replace(setting, needs=needs)
+    for setting in base.settings.values():
+        setting.needs = [each for each in setting.needs or () if words.lower(each) not in own]
     for name, setting in over.settings.items():
-        merged.settings[name] = _merged(merged.settings.get(name, setting), setting)
+        merged.settings[name] = _merged(base.settings.get(name, setting), setting)
     for name, die in over.dice.items():
         old = base.dice.get(name, die)
         if die.faces is not None:
             # Real faces leave nothing to guess, and nothing to derive.
-            old = msgspec.structs.replace(old, placeholder=None, changes=None, note=None)
+            old = replace(old, placeholder=None, changes=None, note=None)
         elif die.changes is not None:
-            old = msgspec.structs.replace(old, faces=None, placeholder=None, note=None)
+            old = replace(old, faces=None, placeholder=None, note=None)
         merged.dice[name] = _merged(old, die)
     return merged
 
 
-def _steps(base: Sequence[WrittenStep], over: Sequence[WrittenStep]) -> list[WrittenStep]:
+def _steps(base: list[WrittenStep], over: list[WrittenStep], source: str) -> list[WrittenStep]:
     """A step takes the place of the base's step of that name, however deep. The rest follow."""
-    # Of two with one name, the second stays at the end, and is refused when the steps are read.
+    for step in every_step(base):
+        if not step.inherited:
+            step.place, step.inherited = f"in {source}, {step.place}", True
+    # Of two steps with one name, the second stays at the end, to be refused when steps are read.
     waiting = {words.fold(step.name): step for step in reversed(over) if step.name}
-    placed: set[str] = set()
 
-    def laid_over(steps: Sequence[WrittenStep], above: str) -> list[WrittenStep]:
-        laid = []
-        for count, step in enumerate(steps, 1):
-            if new := waiting.pop(words.fold(step.name or f"step {above}{count}"), None):
-                placed.add(new.place)
-            laid.append(new or inside(step, f"{above}{count}."))
-        return laid
+    def laid_over(step: WrittenStep, number: str) -> WrittenStep:
+        return waiting.pop(words.fold(step.name or f"step {number}"), None) or inside(step, number)
 
-    def inside(step: WrittenStep, above: str) -> WrittenStep:
-        options = {key: inside(option, f"{above}{key}.") for key, option in step.options.items()}
-        return replace(step, options=options, steps=laid_over(step.steps, above))
+    def inside(step: WrittenStep, number: str) -> WrittenStep:
+        step.options = {key: inside(each, f"{number}.{key}") for key, each in step.options.items()}
+        step.steps = [laid_over(each, f"{number}.{n}") for n, each in enumerate(step.steps, 1)]
+        return step
 
-    kept = laid_over(base, "")
+    kept = [laid_over(step, str(number)) for number, step in enumerate(base, 1)]
+    placed = {step.place for step in every_step(kept)}
     return kept + [step for step in over if step.place not in placed]
 
 
-def _merged(base: T, over: T) -> T:
-    given = {key: value for key, value in msgspec.structs.asdict(over).items() if value is not None}
-    return msgspec.structs.replace(base, **given)
+def _merged(base: Entry, over: Entry) -> Entry:
+    """Each key that `over` gives replaces the base's, but the tables in `_JOINED` are joined."""
+    given = {key: value for key, value in asdict(over).items() if value is not None}
+    joined = {key: getattr(base, key) | given[key] for key in _JOINED if key in given}
+    return replace(base, **given | joined)
 
 
 def _check_dice_names(base: GameEntry, entry: GameEntry) -> None:

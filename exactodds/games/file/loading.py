@@ -8,15 +8,7 @@ from typing import Any, TypeAlias
 
 from exactodds import limits
 from exactodds.errors import ExactOddsError, at_field
-from exactodds.games.file import (
-    checking,
-    extending,
-    mappings,
-    migrating,
-    schema,
-    step_entries,
-    toml,
-)
+from exactodds.games.file import checking, extending, migrating, schema, step_entries, toml
 from exactodds.games.loaded import LoadedGame, game_in
 from exactodds.games.model import Game
 from exactodds.sentences import Screen, first_of, say
@@ -24,14 +16,14 @@ from exactodds.text import words
 from exactodds.text.files import DISK, Files
 
 GameSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | LoadedGame | Game
-# A game's entry on top of what it extends, and every file that was read for it.
-_Read: TypeAlias = tuple[schema.GameEntry, tuple[Path, ...]]
 
 DEFAULT_GAME = "armageddon-war"
 
 _BUILT_IN = Path(__file__).parents[1] / "builtin"
 _LONGEST_CHAIN = 20
 A_MAPPING = "the game given"
+# The format of a mapping that gives none. A newer format must not change this number.
+_MAPPING_FORMAT = 2
 
 
 def built_in_names() -> list[str]:
@@ -51,7 +43,10 @@ def load(source: GameSource, files: Files = DISK) -> Game:
     if isinstance(source, LoadedGame):
         return game_in(source)
     if isinstance(source, Mapping):
-        return _from_mapping(source, files)
+        with schema.within(A_MAPPING):
+            table = {"format": _MAPPING_FORMAT} | toml.table_from(source)
+            chain = _Chain(files)
+            return chain.game(chain.extended(table, Path()), A_MAPPING, "Unnamed game")
     if not isinstance(source, str | os.PathLike):
         raise ExactOddsError("Give a game as a built-in name, a game file's path or a mapping.")
     path, shown = locate(source, Path(), files)
@@ -60,16 +55,10 @@ def load(source: GameSource, files: Files = DISK) -> Game:
     return _from_file(path, shown, files)
 
 
-def _from_mapping(source: Mapping[str, Any], files: Files) -> Game:
-    with schema.within(A_MAPPING):
-        entry, read = _extended(mappings.table_from(source), Path(), (), set(), files)
-        return checking.build(entry, A_MAPPING, "Unnamed game", read)
-
-
 def _from_file(path: Path, shown: str, files: Files) -> Game:
-    entry, read = _read(path, shown, (), set(), files)
+    chain = _Chain(files)
     with schema.within(shown):
-        return checking.build(entry, shown, path.stem, read)
+        return chain.game(chain.read(path), shown, path.stem)
 
 
 # A user's file may change between two calls; a built-in one cannot.
@@ -113,35 +102,48 @@ def _letters(name: str) -> str:
     return "".join(letter for letter in words.fold(name) if letter not in " -_'")
 
 
-def _read(path: Path, shown: str, above: tuple[Path, ...], taken: set[str], files: Files) -> _Read:
-    """`above` holds the files that extend this one, and `taken` the names of those in format 1."""
-    with schema.within(shown):
-        if path.resolve() in above:
+class _Chain:
+    """A game's file and the files that it extends, each read in turn."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._paths: list[Path] = []
+        # The names that the files in format 1 define, since the last file in a later format.
+        self._taken: set[str] = set()
+        # The dice whose real faces a built-in game does not know. Other open faces are a draft.
+        self._unlisted: set[str] = set()
+
+    def game(self, entry: schema.GameEntry, source: str, name: str) -> Game:
+        return checking.build(entry, source, name, tuple(self._paths), self._unlisted)
+
+    def read(self, path: Path) -> schema.GameEntry:
+        if path.resolve() in self._paths:
             raise ExactOddsError("this file extends itself, in a loop.", "Remove one 'extends'.")
-        if len(above) > _LONGEST_CHAIN:
+        if len(self._paths) > _LONGEST_CHAIN:
             raise ExactOddsError(f"over {_LONGEST_CHAIN} files extend each other.", "Merge some.")
-        is_built_in = path.is_relative_to(_BUILT_IN)
-        text = (DISK if is_built_in else files).read_text(path, limits.GAME_FILE_BYTES)
-        table = toml.read_table(text)
-        if is_built_in:
-            table = migrating.making_room(path.stem, table, taken)
-        return _extended(table, path.parent, (*above, path.resolve()), taken, files)
+        self._paths.append(path.resolve())
+        if _BUILT_IN in (path.parent, path.parent.parent) and path.suffix == ".toml":
+            # A built-in game is UTF-8, and to detect that would slow every command.
+            table = toml.read_table(path.read_text("utf-8"))
+            table = migrating.making_room(path.stem, table, self._taken)
+            self._unlisted |= {
+                k for k, die in table.get("dice", {}).items() if "placeholder" in die
+            }
+        else:
+            table = toml.read_table(self._files.read_text(path, limits.GAME_FILE_BYTES))
+        return self.extended(table, path.parent)
 
-
-def _extended(
-    table: dict[str, Any], folder: Path, above: tuple[Path, ...], taken: set[str], files: Files
-) -> _Read:
-    """What the table extends is looked for in `folder`."""
-    entry = schema.read_entry(table)
-    entry.steps = step_entries.written_steps(entry.steps)
-    if entry.extends is None:
-        migrating.to_format_3(entry, entry)
-        return entry, above
-    taken = taken | schema.names_in(entry) if entry.format == 1 else set()
-    with schema.within("extends"):
-        base_path, base_shown = locate(entry.extends, folder, files, entry.format)
-        base, read = _read(base_path, base_shown, above, taken, files)
-    base.steps = [step_entries.inherited_from(base_shown, step) for step in base.steps]
-    whole = extending.overridden(base, entry)
-    migrating.to_format_3(entry, whole)
-    return whole, read
+    def extended(self, table: dict[str, Any], folder: Path) -> schema.GameEntry:
+        """A table's entries on top of those of the game that it extends, as seen from `folder`."""
+        whole = entry = schema.read_entry(table)
+        entry.steps = step_entries.written_steps(entry.steps)
+        if entry.extends is not None:
+            names = (getattr(entry, section) for section in schema.SECTIONS)
+            self._taken = self._taken.union(*names) if entry.format == 1 else set()
+            with schema.within("extends"):
+                path, shown = locate(entry.extends, folder, self._files, entry.format)
+                with schema.within(shown):
+                    base = self.read(path)
+            whole = extending.overridden(base, entry, shown)
+        migrating.to_format_3(entry, whole)
+        return whole

@@ -1,8 +1,8 @@
 """What a file in format 1 or 2 means today.
 
-Its steps are rewritten in format 3. It was also written against the steps and names of any built-in
-game that it extends, so it keeps that game as release 1.1.0 had it. Before a built-in game changes,
-a copy goes in `builtin/1.1.0/`.
+Such a file's steps are rewritten in format 3. The file relies on the steps and names of any
+built-in game that it extends, so it gets that game as release 1.1.0 had it, from `builtin/1.1.0/`.
+Copy a built-in game there before changing it.
 """
 
 import re
@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from exactodds.errors import ExactOddsError
-from exactodds.games.file.schema import GameEntry
-from exactodds.games.file.step_entries import every_step
+from exactodds.games.file.schema import GameEntry, within
+from exactodds.games.file.step_entries import StepEntry, every_step
 from exactodds.text import words
 
 _GAMES_OF_FORMAT_1 = ("armageddon-war", "genesys", "heroquest", "memoir-44", "x-wing")
@@ -25,38 +25,36 @@ def to_format_3(own: GameEntry, whole: GameEntry) -> None:
     """Rewrite the steps of one file. `whole` is its game, with all that the file extends."""
     if own.format >= 3:
         return
-    for key in ("profiles", "carry", "reroll_once"):
-        if getattr(own, key) not in (None, {}):
-            raise _needs_format_3(key)
+    for key in ("decks", "steps", "outcomes"):
+        if own.format == 1 and getattr(own, key):
+            raise ExactOddsError(f"{key} need format 2. Change the first line to: format = 2")
+    _refuse_later_keys(own, "profiles", "carry", "reroll_once")
     for step in every_step(own.steps):
-        entry = step.entry
-        for key in ("until", "dice_stay", "so_that", "reset"):
-            if getattr(entry, key) is not None:
-                raise _needs_format_3(f"{step.place}: {key}")
+        with within(step.place):
+            _refuse_later_keys(entry := step.entry, "until", "dice_stay", "so_that", "reset")
         if entry.times is not None:
             # The turns of a loop shared one table.
             entry.dice_stay = True
         if entry.explode and whole.decks:
             # Cards did not explode.
-            dice = [
-                kind
-                for kind in entry.dice or whole.dice
-                if not words.find(words.lower(kind), whole.decks)
-            ]
+            kinds = entry.dice or whole.dice
+            dice = [kind for kind in kinds if not words.find(words.lower(kind), whole.decks)]
             entry.dice = dice or entry.dice
 
 
-def _needs_format_3(key: str) -> ExactOddsError:
-    return ExactOddsError(
-        f"{key} needs format 3. Give format = 3, and add dice_stay = true to any step with times "
-        "whose dice should stay on the table."
-    )
+def _refuse_later_keys(entry: GameEntry | StepEntry, *keys: str) -> None:
+    for key in keys:
+        if getattr(entry, key) not in (None, {}):
+            raise ExactOddsError(
+                f"{key} needs format 3. Give format = 3, and add dice_stay = true to any step with "
+                "times whose dice should stay on the table."
+            )
 
 
 def as_extended(built_in: Path, namesake: Path | None, file_format: int) -> Path:
     """The file that `extends` means, where it names a built-in game.
 
-    `namesake` is a file of the user's with that same name. An older file may mean that one.
+    `namesake` is a file of the user's with that same name. An older file may mean it.
     """
     if file_format >= 3:
         return built_in

@@ -1,7 +1,7 @@
 """The keys of a game file, and one file's table read into them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any, TypeVar
@@ -15,10 +15,11 @@ from exactodds.sentences import Screen, first_of, say
 from exactodds.text import words
 
 FORMAT = 3
-# The keys that a file in format 1 cannot have.
-_FORMAT_2_KEYS = ("decks", "steps", "outcomes")
+# The keys under which a file defines names.
+SECTIONS = ("symbols", "dice", "decks", "settings", "results")
 
-T = TypeVar("T", bound=Struct)
+T = TypeVar("T")
+Entry = TypeVar("Entry", bound=Struct)
 
 
 class Change(Struct):
@@ -100,14 +101,21 @@ _TYPES = {
     "object": "a table",
     "bool": "true or false",
     "decimal": "a decimal number",
-    "decimal.Decimal": "a decimal number",
 }
+# Where a key that stands above every heading may have been meant to go, by the type of its value.
+_HEADINGS = {
+    list: "of a die, such as [dice.black]",
+    int: "[settings]",
+    Decimal: "[settings]",
+    str: "[results]",
+}
+_OFTEN_MISPLACED = ("goal", "priced_in", "extends", "carry", "reroll_once")
 
 
 @contextmanager
 def within(place: str) -> Iterator[None]:
     """Around the reading of a file or an entry: puts its place in front of any error."""
-    # Each of a file's entries is read within its place, so this keeps all of them on the clock.
+    # Each of a file's entries is read within its place, so one check times them all.
     limits.check("reading this game")
     try:
         yield
@@ -120,10 +128,12 @@ def named(typed: str, names: words.Names, kind: str) -> str:
     return words.resolve(words.lower(typed), names, kind)
 
 
-def names_in(entry: GameEntry) -> set[str]:
-    """Every name that one file defines."""
-    symbols = map(words.lower, entry.symbols)
-    return {*symbols, *entry.dice, *entry.decks, *entry.settings, *entry.results}
+def read_each(section: str, table: Mapping[str, Any], read: Callable[[Any], T]) -> dict[str, T]:
+    entries = {}
+    for name, written in table.items():
+        with within(f"{section}.{words.shorten(name)}"):
+            entries[name] = read(written)
+    return entries
 
 
 def read_entry(table: dict[str, Any]) -> GameEntry:
@@ -138,53 +148,43 @@ def read_entry(table: dict[str, Any]) -> GameEntry:
         raise ExactOddsError(
             f"a game file starts with this line, with no quotes: format = {FORMAT}"
         )
-    for key in _FORMAT_2_KEYS if version == 1 else ():
-        if key in table:
-            raise ExactOddsError(f"{key} need format 2. Change the first line to: format = 2")
     if isinstance(table.get("steps"), dict):
         raise ExactOddsError("steps: head each step with two pairs of brackets: [[steps]]")
-    for key in table.keys() - set(GameEntry.__struct_fields__):
-        limits.check("reading this game")
-        headings = {
-            list: "of a die, such as [dice.black]",
-            int: "[settings]",
-            Decimal: "[settings]",
-            str: "[results]",
-        }
-        if type(table[key]) in headings and not words.nearest(key, GameEntry.__struct_fields__):
-            raise ExactOddsError(
-                f"Unknown key {words.quote(key)}. If it belongs under the heading "
-                f"{headings[type(table[key])]}, add that line above it, with no #."
-            )
+    keys = GameEntry.__struct_fields__
+    stray = next((key for key in table if key not in keys), "")
+    if (heading := _HEADINGS.get(type(table.get(stray)))) and not words.nearest(stray, keys):
+        raise ExactOddsError(
+            f"Unknown key {words.quote(stray)}. If it belongs under the heading {heading}, add "
+            "that line above it, with no #."
+        )
     entry = convert(table, GameEntry)
-    for section, kind in (("dice", DieEntry), ("decks", DeckEntry), ("settings", SettingEntry)):
-        entries = getattr(entry, section)
-        for name, value in entries.items():
-            with within(f"{section}.{words.shorten(name)}"):
-                bare = kind is SettingEntry and not isinstance(value, dict)
-                entries[name] = convert({"default": value} if bare else value, kind)
-    for section in ("results", "outcomes"):
-        for key in {"goal", "priced_in", "extends", "carry", "reroll_once"}.intersection(
-            getattr(entry, section) or ()
-        ):
-            raise ExactOddsError(
-                f"{section}: '{key}' belongs above the first [heading]. Move it up."
-            )
-    for section in ("results", "labels", "outcomes"):
-        for name, value in (getattr(entry, section) or {}).items():
-            if not isinstance(value, str):
-                raise ExactOddsError(f"{section}.{words.shorten(name)}: put it in quotes.")
+    entry.symbols = list(map(words.lower, entry.symbols))
+    entry.dice = read_each("dice", entry.dice, lambda die: convert(die, DieEntry))
+    entry.decks = read_each("decks", entry.decks, lambda deck: convert(deck, DeckEntry))
+    entry.settings = read_each("settings", entry.settings, _setting)
+    for section in ("results", "outcomes", "labels"):
+        for key, text in (getattr(entry, section) or {}).items():
+            if key in _OFTEN_MISPLACED and section != "labels":
+                raise _misplaced(key).after(f"{section}: ")
+            if not isinstance(text, str):
+                raise ExactOddsError(f"{section}.{words.shorten(key)}: put it in quotes.")
     return entry
 
 
-def convert(table: Any, kind: type[T]) -> T:
+def _setting(written: Any) -> SettingEntry:
+    return convert(written if isinstance(written, dict) else {"default": written}, SettingEntry)
+
+
+def _misplaced(key: str) -> ExactOddsError:
+    return ExactOddsError(f"'{key}' belongs above the first [heading]. Move it up.")
+
+
+def convert(table: Any, kind: type[Entry]) -> Entry:
     keys = kind.__struct_encode_fields__
     for key in table if isinstance(table, dict) else ():
         if key not in keys:
-            error = words.unknown(key, keys, "key")
-            if key in GameEntry.__struct_fields__:
-                raise ExactOddsError(f"'{key}' belongs above the first [heading]. Move it up.")
-            raise error
+            is_top_key = key in GameEntry.__struct_fields__
+            raise _misplaced(key) if is_top_key else words.unknown(key, keys, "key")
     try:
         return msgspec.convert(table, kind, builtin_types=(Decimal,))
     except (msgspec.ValidationError, OverflowError) as error:
@@ -192,7 +192,7 @@ def convert(table: Any, kind: type[T]) -> T:
 
 
 def _in_plain_words(message: str, keys: tuple[str, ...]) -> str:
-    match = re.match(r"Expected `([\w.]+)[^`]*`, got `([\w.]+)`(?: - at `\$\.(.*)`)?", message)
+    match = re.match(r"Expected `(\w+)[^`]*`, got `(\w+)[^`]*`(?: - at `\$\.(.*)`)?", message)
     if not match:
         return f"{message.replace('`', '')}. The keys are: {', '.join(keys)}."
     wanted, found, place = match.groups("")

@@ -11,7 +11,7 @@ from exactodds.core.numerals import Number, simplest
 from exactodds.errors import ExactOddsError
 from exactodds.games.decks import read_by_decks
 from exactodds.games.file import schema
-from exactodds.games.file.schema import named, within
+from exactodds.games.file.schema import named
 from exactodds.games.model import Game, Setting, Value, read_by
 from exactodds.games.settings import checked, value_of
 from exactodds.games.steps import Handling, names_set, names_spent, steps_of
@@ -38,12 +38,9 @@ def read_setting(entry: schema.SettingEntry, settings: words.Names) -> Setting:
     return setting
 
 
-def read_profile(
-    name: str, table: Mapping[str, object], settings: Mapping[str, Setting]
-) -> dict[str, Value]:
-    with within(f"profiles.{words.shorten(name)}"):
-        given = {named(key, settings, "setting"): value for key, value in table.items()}
-        return {key: checked(key, settings[key], _value(each, key)) for key, each in given.items()}
+def read_profile(table: Mapping[str, object], settings: Mapping[str, Setting]) -> dict[str, Value]:
+    given = {named(key, settings, "setting"): value for key, value in table.items()}
+    return {key: checked(key, settings[key], _value(each, key)) for key, each in given.items()}
 
 
 def check_rolls_can_vary(game: Game) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 from msgspec import Struct, field, to_builtins
@@ -11,7 +10,7 @@ from exactodds.errors import ExactOddsError
 from exactodds.games.file.schema import convert, within
 from exactodds.text import words
 
-DEEPEST = 5
+_DEEPEST = 5
 
 
 class StepEntry(Struct, omit_defaults=True):
@@ -45,18 +44,8 @@ class StepEntry(Struct, omit_defaults=True):
 # Where one item may stand for a list of one.
 _LISTS = ("dice", "faces", "reset", "roll_pool", "explode", "set")
 _HANDLINGS = ("reroll", "turn", "keep")
-_ACTIONS = (
-    *_HANDLINGS,
-    "roll_pool",
-    "roll",
-    "explode",
-    "add",
-    "set",
-    "reset",
-    "choose",
-    "steps",
-    "spend",
-)
+_ROLLS = ("roll_pool", "roll")
+_ACTIONS = (*_HANDLINGS, *_ROLLS, "explode", "add", "set", "reset", "choose", "steps", "spend")
 # A key on the left means nothing without one of the keys on its right.
 _NEEDS = {
     "to": ("turn",),
@@ -70,8 +59,7 @@ _NEEDS = {
 }
 
 
-@dataclass(frozen=True)
-class WrittenStep:
+class WrittenStep(Struct):
     """A step or an option. `place` is where it stands in the file that wrote it."""
 
     entry: StepEntry
@@ -86,13 +74,11 @@ class WrittenStep:
 
     def table(self, default_name: str = "") -> dict[str, object]:
         """The step as a TOML table, with what any file that extends its game has put inside it."""
-        name = self.name or default_name
-        inner = {
-            "choose": {key: option.table() for key, option in self.options.items()},
-            "steps": [step.table() for step in self.steps],
-        }
-        own = {key: value for key, value in to_builtins(self.entry).items() if key not in inner}
-        return ({"name": name} if name else {}) | own | inner
+        table = {"name": ""} | to_builtins(self.entry)
+        table["name"] = self.name or default_name
+        table["choose"] = {key: option.table() for key, option in self.options.items()}
+        table["steps"] = [step.table() for step in self.steps]
+        return {key: value for key, value in table.items() if value not in ("", [], {})}
 
 
 def written_steps(tables: Sequence[Any], above: str = "", depth: int = 1) -> list[WrittenStep]:
@@ -107,9 +93,9 @@ def written_steps(tables: Sequence[Any], above: str = "", depth: int = 1) -> lis
 
 def _written(table: Any, place: str, depth: int) -> WrittenStep:
     with within(place):
-        if depth > DEEPEST:
+        if depth > _DEEPEST:
             raise ExactOddsError(
-                f"steps and options go at most {DEEPEST} deep. Move this one further out."
+                f"steps and options go at most {_DEEPEST} deep. Move this one further out."
             )
         if isinstance(table, dict):
             table = {k: [v] if k in _LISTS and isinstance(v, str) else v for k, v in table.items()}
@@ -129,17 +115,6 @@ def every_step(steps: Sequence[WrittenStep]) -> Iterator[WrittenStep]:
         yield from every_step([*step.options.values(), *step.steps])
 
 
-def inherited_from(source: str, step: WrittenStep) -> WrittenStep:
-    """The step as a file that extends `source` sees it."""
-    return replace(
-        step,
-        place=step.place if step.inherited else f"in {source}, {step.place}",
-        options={name: inherited_from(source, each) for name, each in step.options.items()},
-        steps=[inherited_from(source, each) for each in step.steps],
-        inherited=True,
-    )
-
-
 def assignment(text: str) -> tuple[str, str]:
     """The two sides of `name = expression`."""
     name, _, value = text.partition("=")
@@ -150,29 +125,14 @@ def assignment(text: str) -> tuple[str, str]:
     return words.lower(name), value.strip()
 
 
-def names_set(steps: Sequence[WrittenStep]) -> dict[str, str]:
-    """Each name that a `set` or a `reset` gives a value to, and the first place that does."""
-    places: dict[str, str] = {}
-    for step in every_step(steps):
-        for name in step.entry.reset or ():
-            places.setdefault(words.lower(name), step.place)
-        for text in step.entry.assignments or ():
-            with within(f"{step.place}: set"):
-                places.setdefault(assignment(text)[0], step.place)
-    return places
-
-
 def is_optional(entry: StepEntry, *, is_option: bool) -> bool:
     """Whether the player may pass. To pick an option is already to agree to its price."""
     return bool(entry.optional) or (entry.spend is not None and not (entry.forced or is_option))
 
 
 def check_keys(entry: StepEntry, *, is_option: bool) -> None:
-    keys = zip(entry.__struct_encode_fields__, entry.__struct_fields__, strict=True)
-    values = {key: getattr(entry, field) for key, field in keys}
-    given = [key for key, value in values.items() if value is not None and value is not False]
-    for key in given:
-        value = values[key]
+    given = {key: value for key, value in to_builtins(entry).items() if value is not False}
+    for key, value in given.items():
         if isinstance(value, str | list | dict) and not (str(value).strip() and value):
             raise ExactOddsError(f"{key} is empty. Fill it in, or remove it.")
         if key in _NEEDS and not any(other in given for other in _NEEDS[key]):
@@ -186,12 +146,8 @@ def check_keys(entry: StepEntry, *, is_option: bool) -> None:
         raise ExactOddsError("depth: give 1 or more, or remove it for no limit.")
     if entry.optional is False and is_optional(entry, is_option=is_option):
         raise ExactOddsError("to make the player spend, write forced = true in place of optional.")
-    _check_actions(entry, given, is_option=is_option)
-
-
-def _check_actions(entry: StepEntry, given: list[str], *, is_option: bool) -> None:
     handlings = [key for key in given if key in _HANDLINGS]
-    together = handlings + [key for key in given if key in ("roll", "roll_pool")]
+    together = handlings + [key for key in given if key in _ROLLS]
     if handlings and len(together) > 1:
         raise ExactOddsError(f"{words.listing(together)} cannot share a step. Give each its own.")
     may_be_idle = entry.condition is False or (is_option and set(given) <= {"if"})
@@ -199,10 +155,8 @@ def _check_actions(entry: StepEntry, given: list[str], *, is_option: bool) -> No
         raise ExactOddsError(
             f"this does nothing. Remove it, or give it one of: {', '.join(_ACTIONS)}."
         )
-    picks_dice = any(
-        not (entry.forced and words.lower(str(getattr(entry, key))) in ("any", "all"))
-        for key in handlings
-    )
+    counts = {words.lower(str(given[key])) for key in handlings}
+    picks_dice = counts - {"any", "all"} if entry.forced else counts
     has_choice = picks_dice or entry.choose or is_optional(entry, is_option=is_option)
     if "by" in given and not has_choice:
         raise ExactOddsError(

@@ -1,9 +1,8 @@
-"""The check that no variable is read before it is certain to have been set."""
+"""The steps in the order of play, and the check that no variable is read before it is set."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TypeAlias, assert_never
+from typing import NamedTuple, assert_never
 
-from exactodds import limits
 from exactodds.errors import ExactOddsError
 from exactodds.games import steps as s
 from exactodds.games.file.schema import within
@@ -12,12 +11,68 @@ from exactodds.notation.binding import free_names
 from exactodds.notation.syntax import Name, Node, has_dice
 from exactodds.text import words
 
-# The variables that every path has set by some point.
-Certain: TypeAlias = frozenset[str]
+
+class Before(NamedTuple):
+    """How things stand as a step begins."""
+
+    place: str = ""
+    # The names that every path to the step has set.
+    certain: frozenset[str] = frozenset()
+    is_switched_off: bool = False
+
+
+def in_order(steps: Sequence[s.Step], at: Before) -> Iterator[tuple[s.Step, Before]]:
+    """Each step, followed by those inside it. An option's `if` comes as a `When`."""
+    for step in steps:
+        if isinstance(step, s.Choose):
+            for each in step.options:
+                done = [s.When(each.condition, each.steps)] if each.condition else each.steps
+                yield from in_order(done, at._replace(place=each.place))
+        else:
+            here = at._replace(place=step.place) if isinstance(step, s.Named) else at
+            if isinstance(step, s.When) and step.condition is s.SWITCHED_OFF:
+                here = at._replace(is_switched_off=True)
+            yield step, here
+            yield from in_order(s.inside(step), here)
+        if names := _surely_set(step):
+            at = at._replace(certain=at.certain | names)
+
+
+def _surely_set(*steps: s.Step) -> set[str]:
+    names: set[str] = set()
+    for step in steps:
+        match step:
+            case s.Set():
+                names.add(step.name)
+            case s.Named() | s.OwnTable() | s.Until(most=None):
+                names |= _surely_set(*step.steps)
+            case s.Keep(may_pass=False, may_take_fewer=False, so_that=None):
+                names |= _surely_set(*step.steps)
+            case s.Choose() if any(not (o.condition or s.price_of(o.steps)) for o in step.options):
+                names |= set.intersection(*(_surely_set(*_bought(o)) for o in step.options))
+            case s.Reroll() | s.Turn() | s.Keep() | s.Choose() | s.Optional() | s.Spend():
+                pass
+            case s.When() | s.Times() | s.Until() | s.Roll() | s.RollPool() | s.Explode() | s.Add():
+                pass
+            case _:
+                assert_never(step)
+    return names
+
+
+def _bought(option: s.Option) -> s.Steps:
+    """An option is offered only if it can be paid for, so what it buys is certain."""
+    steps = option.steps
+    return steps[0].steps if len(steps) == 1 and isinstance(steps[0], s.Spend) else steps
+
+
+def key_of(step: s.Step) -> str:
+    """The key under which a file gives the step's count, condition or value."""
+    kind = f"set {step.name}" if isinstance(step, s.Set) else type(step).__name__.lower()
+    return {"when": "if", "until": "times"}.get(kind, kind)
 
 
 class Order:
-    """A walk through the steps in order. `setters` has the first place that sets each variable."""
+    """A check of all that the steps read. `setters` has the first place that sets each variable."""
 
     def __init__(
         self, steps: s.Steps, setters: Mapping[str, str], results: Mapping[str, s.Expression]
@@ -25,106 +80,51 @@ class Order:
         self._setters, self._results = setters, results
         self._reached: set[str] = set()
         self._reads: dict[str, list[str]] = {}
-        self.certain = self._after_all(steps, "", frozenset())
+        for step, at in in_order(steps, Before()):
+            nodes = [Name(step.price.name)] if isinstance(step, s.Spend) else s.nodes_of(step)
+            if isinstance(step, s.Until):
+                after_a_turn = at.certain | _surely_set(*step.steps)
+                self._check_read(f"{at.place}: until", [nodes.pop(0)], after_a_turn)
+            self._check_read(f"{at.place}: {key_of(step)}", nodes, at.certain)
+            if isinstance(step, s.Set):
+                self._reached.add(step.name)
+        self.certain = frozenset(_surely_set(*steps))
 
     def check_end_of(self, game: Game) -> None:
         """Check all that is read once the steps are over."""
         for place, node in _read_last(game) if self._setters else ():
             with within(place):
-                for name in free_names(node):
-                    self._check_set(name, self.certain)
+                self._check_set(free_names(node), self.certain)
 
-    def _after_all(self, steps: Sequence[s.Step], place: str, certain: Certain) -> Certain:
-        for step in steps:
-            certain = self._after(step, place, certain)
-        return certain
-
-    def _after(self, step: s.Step, place: str, certain: Certain) -> Certain:
-        def reads(key: str, nodes: Iterable[Node]) -> None:
-            self._check_read(f"{place}: {key}", nodes, certain)
-
-        match step:
-            case s.RollPool() | s.Explode() | s.Add():
-                return certain
-            case s.Roll():
-                reads("roll", s.nodes_of(step))
-                return certain
-            case s.Set():
-                reads(f"set {step.name}", s.nodes_of(step))
-                self._reached.add(step.name)
-                return certain | {step.name}
-            case s.Named():
-                return self._after_all(step.steps, step.place, certain)
-            case s.Choose():
-                ends = [self._after_option(option, certain) for option in step.options]
-                is_sure = any(not (o.condition or s.price_of(o.steps)) for o in step.options)
-                return frozenset.intersection(*ends) if is_sure else certain
-            case s.OwnTable():
-                return self._after_all(step.steps, place, certain)
-            case s.Until():
-                reads("times", [step.most.node] if step.most else [])
-                after_a_turn = self._after_all(step.steps, place, certain)
-                self._check_read(f"{place}: until", [step.condition.node], after_a_turn)
-                return certain if step.most else after_a_turn
-            case s.Keep() if not (step.may_pass or step.may_take_fewer or step.so_that):
-                reads("keep", s.nodes_of(step))
-                return self._after_all(step.steps, place, certain)
-            case s.Reroll() | s.Turn() | s.Keep() | s.Times() | s.Optional():
-                reads(type(step).__name__.lower(), s.nodes_of(step))
-            case s.When():
-                reads("if", s.nodes_of(step))
-            case s.Spend():
-                reads("spend", [Name(step.price.name)])
-            case _:
-                assert_never(step)
-        # The steps inside these may not happen.
-        self._after_all(step.steps, place, certain)
-        return certain
-
-    def _after_option(self, option: s.Option, certain: Certain) -> Certain:
-        steps, place = option.steps, option.place
-        if option.condition:
-            self._check_read(f"{place}: if", [option.condition.node], certain)
-        if len(steps) == 1 and isinstance(paid := steps[0], s.Spend):
-            # An option is offered only if it can be paid for, so what it buys is certain.
-            self._check_read(f"{place}: spend", [Name(paid.price.name)], certain)
-            steps = paid.steps
-        return self._after_all(steps, place, certain)
-
-    def _check_read(self, place: str, nodes: Iterable[Node], certain: Certain) -> None:
+    def _check_read(self, place: str, nodes: Iterable[Node], certain: frozenset[str]) -> None:
         with within(place):
             for name in (name for node in nodes for name in free_names(node)):
-                if name not in self._results:
-                    self._check_set(name, certain)
-                    continue
-                with within(f"the result {name}"):
-                    for each in self._behind(name):
-                        self._check_set(each, certain)
+                self._check_set([name], certain)
+                if name in self._results:
+                    with within(f"the result {name}"):
+                        self._check_set(self._behind(name), certain)
 
     def _behind(self, result: str) -> list[str]:
-        """The variables that a result reads."""
         if result not in self._reads:
-            names = read_by(result, self._results)
-            limits.check("reading this game")
+            self._reads[result] = names = read_by(result, self._results)
             if any(has_dice(self._results[name].node) for name in names if name in self._results):
                 raise ExactOddsError(
                     "it rolls dice, so no step can read it. Roll them in a step's set instead."
                 )
-            self._reads[result] = [name for name in names if name in self._setters]
         return self._reads[result]
 
-    def _check_set(self, name: str, certain: Certain) -> None:
-        if name in certain or name not in self._setters:
-            return
-        place = self._setters[name]
-        problem = (
-            f"may have no value here, as it is set in {place}, which may not happen"
-            if name in self._reached
-            else f"is read before it is set, in {place}"
-        )
-        raise ExactOddsError(
-            f"'{name}' {problem}. Start it in an earlier step of its own: set = \"{name} = 0\""
-        )
+    def _check_set(self, names: Iterable[str], certain: frozenset[str]) -> None:
+        for name in names:
+            if name not in certain and (place := self._setters.get(name)):
+                problem = (
+                    f"may have no value here, as it is set in {place}, which may not happen"
+                    if name in self._reached
+                    else f"is read before it is set, in {place}"
+                )
+                raise ExactOddsError(
+                    f"'{name}' {problem}.",
+                    f'Start it in an earlier step of its own: set = "{name} = 0"',
+                )
 
 
 def _read_last(game: Game) -> Iterator[tuple[str, Node]]:

@@ -5,7 +5,6 @@ Whether the player may pass is decided here, once.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from msgspec.structs import replace
@@ -25,25 +24,23 @@ from exactodds.notation.syntax import ONE, ZERO, Constant, Name, Named, Node, ha
 from exactodds.solver.operations import PASS
 from exactodds.text import words
 
-ANY_NAME = "symbol, setting, variable or result"
 
-
-@dataclass
 class StepReader:
-    """The reader of one game's steps, which is used once."""
+    """Reads one game's steps, once. An expression may read `known`; a step spends `spendable`."""
 
-    alphabet: Alphabet
-    dice: Mapping[str, Die]
-    # What an expression may read, and what a step may spend.
-    known: words.Names
-    spendable: words.Names
-
-    def __post_init__(self) -> None:
-        self._kinds = words.Index(self.dice)
-        self._standard = words.Index(name for name, die in self.dice.items() if not die.replaces)
+    def __init__(
+        self,
+        alphabet: Alphabet,
+        dice: Mapping[str, Die],
+        known: words.Names,
+        spendable: words.Names,
+    ) -> None:
+        self._alphabet, self._spendable, self._kinds = alphabet, spendable, words.Index(dice)
+        self._standard = words.Index(name for name, die in dice.items() if not die.replaces)
         # In a step, a standard die's name is the number of such dice on the table.
-        dice = (name for name in self._standard if not words.find(name, self.known))
-        self.known = words.Index([*self.known, *dice])
+        self._known = words.Index(
+            [*known, *(n for n in self._standard if not words.find(n, known))]
+        )
         self._place_of_name: dict[str, str] = {}
         self._place_of_pool: dict[str, str] = {}
 
@@ -66,7 +63,7 @@ class StepReader:
     def _entry(
         self, step: WrittenStep, number: str, chooser: str | None = None
     ) -> tuple[Expression | None, s.Steps]:
-        """An entry's condition, and its steps. For an option, `chooser` is the side that picks."""
+        """The entry's condition, and its steps. For an option, `chooser` is the side that picks."""
         entry, is_option = step.entry, chooser is not None
         with within(step.place):
             step_entries.check_keys(entry, is_option=is_option)
@@ -126,7 +123,7 @@ class StepReader:
 
     def _expression(self, key: str, text: str) -> Expression:
         with within(key):
-            return read_expression(text, self.known, ANY_NAME)
+            return read_expression(text, self._known)
 
     def _condition(self, written: str | bool | None) -> Expression | None:
         if isinstance(written, str):
@@ -148,7 +145,7 @@ class StepReader:
                     f"{words.quote(text)} is not a price. Give one name, with any whole number "
                     'above 0 before it, as in "focus" or "2 surge".'
                 )
-            name = named(match[2], self.spendable, "symbol, setting or variable")
+            name = named(match[2], self._spendable, "symbol, setting or variable")
             return s.Price(name, int(match[1] or 1))
 
     def _dice(self, entry: StepEntry) -> tuple[str, ...] | None:
@@ -161,9 +158,9 @@ class StepReader:
 
     def _face(self, key: str, text: str) -> Symbols:
         with within(key):
-            if not self.alphabet.symbols:
+            if not self._alphabet.symbols:
                 raise ExactOddsError('this game has no symbols. List them: symbols = ["hit"].')
-            return read_face(text, self.alphabet)
+            return read_face(text, self._alphabet)
 
     def _handling(self, entry: StepEntry, by_opponent: bool) -> s.Reroll | s.Turn | s.Keep | None:
         given = {"keep": entry.keep, "reroll": entry.reroll, "turn": entry.turn}
@@ -214,12 +211,12 @@ class StepReader:
             for sign, written in signed_terms(parse(text)):
                 term = Named(ONE, written.name) if isinstance(written, Name) else written
                 if sign < 0 or not isinstance(term, Named):
-                    die = next(iter(self.dice), "guard")
+                    die = next(iter(self._kinds), "guard")
                     raise ExactOddsError(
                         f'add up the game\'s own dice, as in "2 {die}" or "(hit + 1) {die}". '
                         'To roll numbered dice, use set, as in set = "dealt = 2d6".'
                     )
-                count = resolved(term.count, self.known, ANY_NAME)
+                count = resolved(term.count, self._known)
                 if isinstance(count, Constant) and (count.value < 0 or count.value % 1):
                     raise ExactOddsError(f"give a whole number of {term.die} dice, 0 or more.")
                 terms.append((named(term.die, self._kinds, "die"), count))
