@@ -9,25 +9,25 @@ from typing import Final, Literal, NamedTuple, TypeAlias, assert_never
 
 from msgspec.structs import replace
 
+from exactodds.games import pieces
 from exactodds.games import steps as s
-from exactodds.games.heaps import Heap, Heaps, Spot, allows
+from exactodds.games.heaps import Heaps, Spot, allows
 from exactodds.games.model import Die
+from exactodds.games.pieces import adding, dice_in, emptying, if_affordable, throw, total
 from exactodds.games.pools import GamePool
 from exactodds.games.setup import Setup
-from exactodds.games.terms import (
-    adding,
-    affordable,
-    checked_turns,
-    dice_in,
-    dice_kept,
-    dice_to_spare,
-    emptying,
-    if_affordable,
-    total,
-)
-from exactodds.games.throws import exploding_cards, exploding_dice, throw
 from exactodds.notation.binding import free_names, substitute
-from exactodds.notation.syntax import ONE, ZERO, Apply, Call, Constant, Name, Node, has_dice
+from exactodds.notation.syntax import (
+    ONE,
+    ZERO,
+    Apply,
+    Call,
+    Constant,
+    Name,
+    Node,
+    has_dice,
+    negated,
+)
 from exactodds.solver import operations as op
 
 # The name of the option of taking a step that may be passed.
@@ -68,7 +68,7 @@ class _Context(NamedTuple):
     later: frozenset[str] = frozenset()
     # What is done if the player passes.
     passing: tuple[op.Operation, ...] = ()
-    # How many steps with a table of their own are around this one.
+    # How many steps with a table of their own are around the step.
     table: int = 0
 
 
@@ -145,7 +145,7 @@ class Script:
             case s.OwnTable():
                 at = at._replace(table=at.table + 1)
                 own = emptying([heap for heap in self.heaps if heap.spot.table == at.table])
-                # Emptied first too, so that the solver need not carry these heaps to the table.
+                # The heaps are emptied first too, so that no earlier state has to hold them.
                 return [*own, *self._all(step.steps, at), *own]
         assert_never(step)
 
@@ -177,7 +177,7 @@ class Script:
         passing, later = (op.Assign(counter, ZERO),), at.later | self._touched([step])
         within = at._replace(loops=(*at.loops, head), later=later, passing=passing)
         # With nothing to choose in a loop, nobody is ever at a later turn of it.
-        is_opening = at.is_opening and any(map(s.is_choice, s.every_step(step.steps)))
+        is_opening = at.is_opening and s.has_choice(step.steps)
         within = within._replace(entered=at.entered + is_opening, is_opening=is_opening)
         turn = [self._mark(within, "start"), *self._all(step.steps, within)]
         if isinstance(step, s.Until):
@@ -186,7 +186,7 @@ class Script:
         if count is None:
             again = op.Assign(counter, ONE)
             return [again, op.Countdown(counter, [again, *turn], True, True, place=at.place)]
-        checked = partial(checked_turns, _BYTES_A_TURN if op.has_choice(turn) else 0)
+        checked = partial(pieces.checked_turns, _BYTES_A_TURN if op.has_choice(turn) else 0)
         return [
             op.Assign(counter, self._node(count.node, at), place=at.place),
             op.Assign(counter, Call(checked, (Name(counter),)), place=at.place),
@@ -219,7 +219,7 @@ class Script:
             rolls, holds = self._settled(option.condition.node if option.condition else ONE, own)
             before += rolls
             if own_price := s.price_of(option.steps):
-                holds = Apply("and", (holds, affordable(own_price)))
+                holds = Apply("and", (holds, pieces.affordable(own_price)))
             steps = [s.Spend(price, option.steps, step.by_opponent)] if price else option.steps
             done = self._paid(steps, own) if price else self._inner(steps, own)
             branches[option.name] = op.Branch(done, holds)
@@ -234,13 +234,10 @@ class Script:
             # The die that pays cannot be picked as well, so the price is paid before the picking.
             paid = replace(first, steps=(replace(step, may_pass=False, steps=first.steps),))
             whole = self._one(s.Optional((paid,), step.by_opponent) if step.may_pass else paid, at)
-            can_pick = ONE if isinstance(step, s.Keep) else dice_to_spare(heaps, first.price)
+            can_pick = ONE if isinstance(step, s.Keep) else pieces.dice_to_spare(heaps, first.price)
             return [op.If(can_pick, whole)]
-        before: _Operations = [self._mark(at)]
-        most = None
-        if step.how_many:
-            rolls, most = self._settled(step.how_many.node, at)
-            before += rolls
+        rolls, most = self._settled(step.how_many.node, at) if step.how_many else ([], None)
+        before: _Operations = [self._mark(at), *rolls]
         gains = {heap.name: Counter(heap.gain(-1)) for heap in heaps}
         throws: _Operations = []
         so_that = self._node(step.so_that.node, at) if step.so_that else ONE
@@ -263,8 +260,8 @@ class Script:
                     gains[heap.name].update(turned.gain())
             case s.Keep():
                 # The dice that are selected are those to drop.
-                kept = Call(dice_kept, (most,)) if most else ONE
-                most = Apply("max", (ZERO, total([dice_in(heaps), Apply("neg", (kept,))])))
+                kept = Call(pieces.dice_kept, (most,)) if most else ONE
+                most = Apply("max", (ZERO, total([dice_in(heaps), negated(kept)])))
                 if step.may_take_fewer:
                     so_that = Apply("and", (dice_in(heaps), so_that))
             case _:
@@ -319,25 +316,25 @@ class Script:
 
     def _touched(self, steps: Sequence[s.Step]) -> frozenset[str]:
         """The heaps that these steps can pick from or count."""
-        heaps: list[Heap] = []
-        for step in s.every_step(steps) if self.heaps else ():
-            if isinstance(step, s.Handling | s.Explode):
-                heaps += self.heaps.picked_by(step)
-            counted = [name for node in s.nodes_of(step) for name in free_names(node)]
-            heaps += [heap for heap in self.heaps if allows(counted, heap.kind)]
-        return frozenset(heap.name for heap in heaps)
+        if not self.heaps:
+            return frozenset()
+        picked = [heap for step in s.picking(steps) for heap in self.heaps.picked_by(step)]
+        read = s.names_read(steps)
+        counted = [heap for heap in self.heaps if allows(read, heap.kind)]
+        return frozenset(heap.name for heap in picked + counted)
 
     # Dice
 
     def _explosions(self, step: s.Explode, at: _Context) -> _Operations:
         throws: _Operations = []
         for kind in self.heaps.kinds:
-            if setting_off := [h for h in self.heaps.picked_by(step, at.table) if h.kind == kind]:
-                heaps, count = self.heaps.of_kind(kind.name, Spot(at.table)), dice_in(setting_off)
-                if kind.is_deck:
-                    throws += exploding_cards(heaps, count, step, self._new_name("cards"), at.place)
-                else:
-                    throws += exploding_dice(heaps, count, step, self._depth, at.place)
+            setting_off = [h for h in self.heaps.picked_by(step, at.table) if h.kind == kind]
+            heaps, count = self.heaps.of_kind(kind.name, Spot(at.table)), dice_in(setting_off)
+            if setting_off and kind.is_deck:
+                name = self._new_name("cards")
+                throws += pieces.exploding_cards(heaps, count, step, name, at.place)
+            elif setting_off:
+                throws += pieces.exploding_dice(heaps, count, step, self._depth, at.place)
         return throws
 
     def _throw(self, kind: Die, count: Node, at: _Context) -> op.Operation:

@@ -16,8 +16,9 @@ class Alphabet(NamedTuple):
     """What a face may be written with."""
 
     symbols: words.Names
-    # By symbol. On a special die, `starred` is the symbol that * stands for.
+    # Each symbol's letter.
     letters: Mapping[str, str]
+    # On a special die, the symbol that * stands for.
     starred: str | None = None
 
     def spelt(self, word: str) -> list[str]:

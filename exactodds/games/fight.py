@@ -1,7 +1,7 @@
 """A fight: each side's attack in one loop, played until a side is down."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exactodds import limits
+from exactodds.core.convolution import common_step
 from exactodds.core.distribution import Distribution, die, from_weights, reduced, with_origin
 from exactodds.core.drawing import Drawable
 from exactodds.core.extent import RARE
 from exactodds.core.numerals import Number, percent, ratio
 from exactodds.core.origin import NO_ORIGIN
 from exactodds.errors import ExactOddsError
-from exactodds.games.fight_size import counts_rounds
 from exactodds.games.strikes import Side, Strike, strike_of
 from exactodds.notation.calculator import Calculator
 from exactodds.notation.syntax import ONE, ZERO, Apply, Constant, Name, Node
@@ -95,7 +95,7 @@ def fought(sides: Mapping[str, Side], rules: Rules) -> Fight:
     one_round = rules._replace(most_rounds=1)
     choosing = sum(_Play([s], one_round).size for s in strikes if op.has_choice(s.each_round))
     most = rules.most_rounds
-    is_counted = counts_rounds(each, most, choosing)
+    is_counted = _counts_rounds(each, most, choosing)
     play = _Play(strikes, rules if is_counted else rules._replace(most_rounds=None))
     try:
         end, mean_rounds = play.stopped_after(most) if most and not is_counted else play.ending()
@@ -129,12 +129,50 @@ def fought(sides: Mapping[str, Side], rules: Rules) -> Fight:
     )
 
 
+def _counts_rounds(sides: Sequence[Side], limit: int | None, choosing: int) -> bool:
+    """Whether the rounds played must be part of each state. A huge fight is refused.
+
+    `choosing` is how many states the attacks with choices have in one round. A choice depends on
+    the rounds that are left, so it needs the count. Otherwise rounds are counted only if that
+    leaves fewer states, as it does for three rounds against a health of 1,000.
+    """
+    # A harm that takes all of the health leads to no further state.
+    slight = [[n for n in side.first.weights if n < side.target_health] or [0] for side in sides]
+    pairs = list(zip(sides, slight, strict=True))
+    lengths = [side.target_health // (min(filter(None, n), default=0) or 1) for side, n in pairs]
+    healths = prod(side.target_health // common_step(n) if n[-1] else 1 for side, n in pairs)
+    widths = [(n[-1] - n[0]) // common_step([each - n[0] for each in n]) for n in slight]
+
+    def in_a_round(rounds: int) -> int:
+        """The healths spread out as the rounds go by, so a mean round has about half the last's."""
+        return min(healths, prod(rounds * width // 2 + 1 for width in widths))
+
+    states, passes, is_counted = healths, 1, False
+    rounds = sum(length for length, harms in zip(lengths, slight, strict=True) if harms[-1])
+    if sure := [length + 1 for length, harms in zip(lengths, slight, strict=True) if harms[0]]:
+        rounds = min(sure)
+        states = min(states, rounds * in_a_round(rounds))
+    if limit:
+        rounds = min([*sure, limit])
+        # Sure harm soon moves past most healths.
+        counted = rounds * in_a_round(rounds) // (20 if sure else 2)
+        is_counted = choosing > 0 or counted * 4 < states
+        states, passes = (counted, 1) if is_counted else (states, rounds // 8 + 1)
+    edges = states * (sum(len(side.first.weights) for side in sides) + 5 * choosing)
+    bits = sum(reduced(side.first).total.bit_length() - 1 for side in sides)
+    each = len(sides) + 1 + choosing
+    an_edge = 2 * limits.MICROSECOND + limits.product_time(rounds * bits, bits + 60)
+    memory = states * (each * 1500 + rounds * bits // 8) + edges * 100
+    limits.check("this fight", time=edges * passes * an_edge, memory=memory)
+    return is_counted
+
+
 class _Play:
-    """A final state has each strike's target's health, and then any count of the rounds."""
+    """The fight's states. A final one has each target's health, then any count of the rounds."""
 
     def __init__(self, strikes: Sequence[Strike], rules: Rules) -> None:
         self._strikes, self._rules = strikes, rules
-        self._seconds = {step for each in strikes[1:] for step in _operations_of(each)}
+        self._seconds = {step for s in strikes[1:] for step in op.every_operation(s.each_round)}
         wanted = [*(each.health for each in strikes), *([_PLAYED] if rules.most_rounds else [])]
         self._program = Program(
             _operations(strikes, rules),
@@ -190,10 +228,6 @@ class _Play:
         return is_seconds != self._program.is_opponents(state)
 
 
-def _operations_of(strike: Strike) -> Iterator[op.Operation]:
-    return op.every_operation(strike.each_round)
-
-
 def _operations(strikes: Sequence[Strike], rules: Rules) -> list[op.Operation]:
     turn: list[op.Operation] = [op.Offer({_NEW_ROUND: op.Branch(())}), *strikes[0].each_round]
     for second in strikes[1:]:
@@ -213,7 +247,7 @@ def _operations(strikes: Sequence[Strike], rules: Rules) -> list[op.Operation]:
 
 
 def _listed(plays: Sequence[_Play], most: int | None) -> tuple[dict[int, Fraction], Fraction]:
-    """Each number of rounds until more are rare, and the chance of more. Any play can end it."""
+    """The chance of each length until more are rare, and of more. Any of `plays` ends the fight."""
     begun, work = list[Fraction](), 0
     for each in zip(*(flow.pauses(*play.course) for play in plays), strict=True):
         going_on = prod(sum(pause.waiting.values()) for pause in each)

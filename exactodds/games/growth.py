@@ -97,9 +97,7 @@ class _Growth:
                         self._add(symbol, turns * among(count))
                 case s.Set():
                     self._assign(step, turns)
-                case s.Reroll() | s.Turn() | s.Keep():
-                    pass
-                case s.Choose() | s.Optional() | s.When() | s.OwnTable() | s.Named():
+                case s.Handling() | s.Choose() | s.Optional() | s.When() | s.OwnTable() | s.Named():
                     pass
                 case _:
                     assert_never(step)
@@ -113,28 +111,13 @@ class _Growth:
                 self._take(step.steps, turns)
             return
         steady = self._unsteady
-        self._unsteady = steady.union(*map(self._changed_by, s.every_step(step.steps)))
-        # Twice, as one turn can add to what a later part of the turn before it has set.
+        self._unsteady = steady.union(s.names_given(step.steps), s.names_spent(step.steps))
+        if any(s.steps_of(kind, step.steps) for kind in (s.Roll, s.RollPool, s.Explode)):
+            self._unsteady.update(self._on_a_die)
+        # The steps are taken twice, as a turn can add to what the end of the last turn has set.
         for _ in range(2):
             self._take(step.steps, turns * times)
         self._unsteady = steady
-
-    def _changed_by(self, step: s.Step) -> Iterable[str]:
-        """The names whose limits one step can widen."""
-        match step:
-            case s.Roll() | s.RollPool() | s.Explode():
-                return self._on_a_die
-            case s.Add():
-                return step.symbols
-            case s.Set():
-                return [step.name]
-            case s.Spend():
-                return [step.price.name]
-            case s.Reroll() | s.Turn() | s.Keep() | s.Until() | s.OwnTable():
-                return []
-            case s.Choose() | s.Optional() | s.When() | s.Times() | s.Named():
-                return []
-        assert_never(step)
 
     def _assign(self, step: s.Set, turns: Reach) -> None:
         terms = signed_terms(step.value.node)

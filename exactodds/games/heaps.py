@@ -6,20 +6,8 @@ from itertools import product, starmap
 from typing import NamedTuple
 
 from exactodds.core.symbols import Symbols
+from exactodds.games import steps as s
 from exactodds.games.model import Die
-from exactodds.games.steps import (
-    Explode,
-    Handling,
-    OwnTable,
-    Reroll,
-    Roll,
-    RollPool,
-    Steps,
-    Turn,
-    every_step,
-    inside,
-    steps_of,
-)
 
 
 class Spot(NamedTuple):
@@ -54,16 +42,15 @@ class Heap(NamedTuple):
         return any(face.get(symbol) for face in self.faces)
 
     def gain(self, times: int = 1) -> dict[str, int]:
-        """What so many dice add by joining the heap."""
+        """What `times` dice add to the heap's count and to the symbols by joining the heap."""
         return {self.name: times} | {name: n * times for name, n in self.faces[0].items() if n}
 
 
-def likeness(steps: Steps, read: Collection[str]) -> Callable[[Symbols], tuple[int, ...]]:
+def likeness(steps: s.Steps, read: Collection[str]) -> Callable[[Symbols], tuple[int, ...]]:
     """Faces are alike if they show the same of the symbols `read`, and no step singles one out."""
     symbols = sorted(read)
-    picking = (step for step in every_step(steps) if isinstance(step, Handling | Explode))
-    lists = [step.faces for step in picking if step.faces]
-    return lambda face: (*(face.get(s) or 0 for s in symbols), *(face in each for each in lists))
+    lists = [step.faces for step in s.picking(steps) if step.faces]
+    return lambda face: (*(face.get(n) or 0 for n in symbols), *(face in each for each in lists))
 
 
 class Heaps(list[Heap]):
@@ -75,15 +62,15 @@ class Heaps(list[Heap]):
     def __init__(
         self,
         kinds: Iterable[Die],
-        steps: Steps,
+        steps: s.Steps,
         read: Collection[str],
         *,
         first: Collection[Die] | None = None,
         reroll_once: bool = False,
     ) -> None:
         self.kinds = list(kinds)
-        turns, seen = steps_of(Turn, steps), likeness(steps, read)
-        rerolls = steps_of(Reroll, steps) if reroll_once else []
+        turns, seen = s.steps_of(s.Turn, steps), likeness(steps, read)
+        rerolls = s.steps_of(s.Reroll, steps) if reroll_once else []
         for kind in self.kinds:
             counts = Counter(kind.faces)
             counts.update({step.to: 0 for step in turns if allows(step.kinds, kind)})
@@ -110,24 +97,24 @@ class Heaps(list[Heap]):
         """The heaps that can hold dice while play is at this table."""
         return [heap for heap in self if heap.spot.table <= table]
 
-    def picked_by(self, step: Handling | Explode, table: int | None = None) -> list[Heap]:
+    def picked_by(self, step: s.Handling | s.Explode, table: int | None = None) -> list[Heap]:
         return [
             heap
             for heap in (self if table is None else self.within(table))
             if allows(step.kinds, heap.kind)
             and (step.faces is None or heap.faces[0] in step.faces)
-            and not (heap.spot.is_rerolled and isinstance(step, Reroll))
+            and not (heap.spot.is_rerolled and isinstance(step, s.Reroll))
         ]
 
 
-def _tables_of(kind: Die, steps: Steps, table: int = 0) -> Iterator[int]:
+def _tables_of(kind: Die, steps: s.Steps, table: int = 0) -> Iterator[int]:
     """The tables at which the steps can add dice of one kind."""
     for step in steps:
-        if isinstance(step, RollPool | Explode) and allows(step.kinds, kind):
+        if isinstance(step, s.RollPool | s.Explode) and allows(step.kinds, kind):
             yield table
-        if isinstance(step, Roll) and kind.name in dict(step.dice):
+        if isinstance(step, s.Roll) and kind.name in dict(step.dice):
             yield table
-        yield from _tables_of(kind, inside(step), table + isinstance(step, OwnTable))
+        yield from _tables_of(kind, s.inside(step), table + isinstance(step, s.OwnTable))
 
 
 def allows(kinds: Collection[str] | None, die: Die) -> bool:

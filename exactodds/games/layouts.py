@@ -83,7 +83,7 @@ class Means(NamedTuple):
 
     @staticmethod
     def bounded(rows: Mapping[str, Sequence[tuple[Number, Cutoff | None]]]) -> Means:
-        """From each mean, with where its roll was stopped."""
+        """Means from rows of pairs: a mean, and where its roll was stopped."""
         means = Means.of({name: [mean for mean, _ in row] for name, row in rows.items()})
         return means._replace(bound=loosest(cut for row in rows.values() for _, cut in row))
 
@@ -94,7 +94,7 @@ class Means(NamedTuple):
 
     @staticmethod
     def together(rows: Mapping[str, tuple[Sequence[int], int]]) -> Means:
-        """From rows that each have a scale of their own."""
+        """Means from rows that each have a scale of their own."""
         scale = lcm(*(own for _, own in rows.values()))
         return Means(
             {k: [n * (scale // own) for n in row] for k, (row, own) in rows.items()}, scale
@@ -107,9 +107,8 @@ class Means(NamedTuple):
         """The means with like columns kept once, and the new place of each column."""
         kept: dict[tuple[int, ...], int] = {}
         places = [kept.setdefault(c, len(kept)) for c in zip(*self.rows.values(), strict=True)]
-        return self._replace(
-            rows=dict(zip(self.rows, zip(*kept, strict=True), strict=True))
-        ), places
+        rows = dict(zip(self.rows, zip(*kept, strict=True), strict=True))
+        return self._replace(rows=rows), places
 
     def plus(self, weight: Number, other: Means) -> Means:
         factor = Fraction(weight, other.scale)
@@ -138,39 +137,31 @@ def means_of_one_roll(measure: Measure, pools: Mapping[str, GamePool], layouts: 
     """Each kind of die is rolled apart, once for each class of its own layouts."""
     pairs = prod(measure.most_outcomes(die.faces, n) for die, n in next(iter(pools.values())))
     limits.check(WHAT, time=pairs * PAIR_TIME * len(next(iter(layouts.by_kind.values()))))
-    kinds = [_KindRolls(measure, kind, own, pools) for kind, own in layouts.by_kind.items()]
-    means = _every_mean([kind.rolls for kind in kinds], measure)
+    kinds = [_rolls_of_kind(measure, kind, own, pools) for kind, own in layouts.by_kind.items()]
+    means = _every_mean([rolls for rolls, _ in kinds], measure)
+    rows = {name: product(*(places[name] for _, places in kinds)) for name in pools}
     scale = lcm(*{mean.denominator for mean in means.values()})
     whole = {key: _times(scale, mean) for key, mean in means.items()}
-    places = {name: product(*(kind.places[name] for kind in kinds)) for name in pools}
-    return Means({name: [whole[each] for each in row] for name, row in places.items()}, scale)
+    return Means({name: [whole[each] for each in row] for name, row in rows.items()}, scale)
 
 
-class _KindRolls:
-    """The different rolls that the pools' dice of one kind can make, as one measure sees them."""
-
-    def __init__(
-        self, measure: Measure, kind: str, layouts: Sequence[Layout], pools: Mapping[str, GamePool]
-    ) -> None:
-        own = {name: tuple(t for t in p if t[0].standard == kind) for name, p in pools.items()}
-        found = {dice: list[int]() for dice in own.values()}
-        self._measure, self._most = measure, len(layouts) * len(found)
-        self._known: dict[Hashable, int] = {}
-        self.rolls: list[Distribution] = []
-        for dice, places in found.items():
-            with limits.Loop(WHAT, layouts, each=10**5) as turns:
-                places += (self._place(laid_out(dice, layout)) for layout in turns)
-        # For each pool, the place of its roll in `rolls` under each layout.
-        self.places = {name: found[dice] for name, dice in own.items()}
-
-    def _place(self, dice: GamePool) -> int:
-        key = tuple((face_class(d.faces, [self._measure.vector]), d.is_deck, n) for d, n in dice)
-        if key not in self._known:
-            self._known[key] = len(self.rolls)
-            self.rolls.append(roll := self._measure.joint(dice))
-            size = len(table_of(roll)[0]) * (200 + roll.total.bit_length() // 8)
-            limits.check(WHAT, memory=size * self._most)
-        return self._known[key]
+def _rolls_of_kind(
+    measure: Measure, kind: str, layouts: Sequence[Layout], pools: Mapping[str, GamePool]
+) -> tuple[list[Distribution], dict[str, list[int]]]:
+    """The different rolls of one kind of die; and by pool, which it makes under each layout."""
+    own = {name: tuple(t for t in pool if t[0].standard == kind) for name, pool in pools.items()}
+    places = {dice: list[int]() for dice in own.values()}
+    rolls, known = list[Distribution](), dict[Hashable, int]()
+    for dice, found in places.items():
+        with limits.Loop(WHAT, layouts, each=10**5) as turns:
+            for laid in (laid_out(dice, layout) for layout in turns):
+                key = tuple((face_class(d.faces, [measure.vector]), d.is_deck, n) for d, n in laid)
+                found.append(known.setdefault(key, len(rolls)))
+                if found[-1] == len(rolls):
+                    rolls.append(roll := measure.joint(laid))
+                    size = len(table_of(roll)[0]) * (200 + roll.total.bit_length() // 8)
+                    limits.check(WHAT, memory=size * len(layouts) * len(places))
+    return rolls, {name: places[dice] for name, dice in own.items()}
 
 
 def _every_mean(

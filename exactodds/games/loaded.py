@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from types import MappingProxyType
 
 from exactodds.core.distribution import Distribution, from_weights, with_origin
@@ -18,11 +18,13 @@ from exactodds.notation.binding import as_values
 from exactodds.text import words
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class LoadedGame(Drawable):
-    """A game to pass as `game=`, or to take dice and decks from. Make one with `load_game`."""
+    """A game to pass as `game=`, or to take dice and decks from. `load_game` makes it."""
 
-    _game: Game
+    __slots__ = ("_game",)
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
 
     @property
     def name(self) -> str:
@@ -64,7 +66,7 @@ class LoadedGame(Drawable):
         return MappingProxyType({n: deck(self._counted(filled[n].faces)) for n in game.decks})
 
     def _counted(self, faces: Faces) -> Counter[Symbols]:
-        """Each face knows all the game's symbols, so that one which this die lacks counts 0."""
+        """Each face knows all the game's symbols, so that a symbol which the die lacks reads 0."""
         return Counter(named(self.symbols, [counts_of(face, self.symbols) for face in faces]))
 
     def _roll_of(self, die: Die) -> Distribution:
@@ -74,9 +76,7 @@ class LoadedGame(Drawable):
         return with_origin(from_weights(self._counted(die.faces)), origin)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, LoadedGame):
-            return NotImplemented
-        return all(
+        return isinstance(other, LoadedGame) and all(
             getattr(self._game, f.name) == getattr(other._game, f.name) for f in fields(Game)
         )
 

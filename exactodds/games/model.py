@@ -68,7 +68,8 @@ class Setting(NamedTuple):
     most: Number | None = None
     # A few words to head a column or a form's field.
     title: str = ""
-    # What each value means at the table, as a clause. Under None: any other, with {} for it.
+    # What each value means at the table, as a clause. The clause under None is for any other
+    # value, which takes the place of its {}.
     words: tuple[tuple[Number | None, str], ...] = ()
     # The settings whose defaults mean nothing once this one is changed.
     needs: tuple[str, ...] = ()

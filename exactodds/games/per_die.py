@@ -4,22 +4,23 @@ If every hit rolls a wound die, then one attack die comes out as a hit and a wou
 nothing. What the steps do without any pool, such as rolling two defence dice, is one more die.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import assert_never
 
 from msgspec import structs
 
 from exactodds.core.distribution import Distribution, table_of
+from exactodds.core.numerals import Number
 from exactodds.core.symbols import Symbols
 from exactodds.errors import NoFormulaError
 from exactodds.games import steps as s
 from exactodds.games.decks import refuse_deck
+from exactodds.games.heaps import allows
 from exactodds.games.model import Die
 from exactodds.games.pools import GamePool
 from exactodds.games.setup import Setup
 from exactodds.games.solving import Run, Task
-from exactodds.games.sure_turns import with_sure_turns_forced
 from exactodds.notation import syntax
 from exactodds.notation.binding import free_names
 from exactodds.notation.linear import linear
@@ -35,7 +36,7 @@ class PerDie:
 
     def __init__(self, setup: Setup, node: Node, depth: int | None) -> None:
         game, self._depth = setup.game, depth
-        steps = with_sure_turns_forced(setup, node)
+        steps = _with_sure_turns_forced(setup, node)
         known = {*game.symbols, *game.variables, *setup.start}
         self._reads_n = "n" in set(s.names_read(steps)) - game.own_names - game.settings.keys()
         while isinstance(node, Let) and _is_stage(node, known):
@@ -88,7 +89,7 @@ class PerDie:
         match step:
             case s.Named():
                 said = f"the step {words.quote(step.name)}"
-                if any(map(s.is_choice, s.every_step(step.steps))):
+                if s.has_choice(step.steps):
                     raise NoFormulaError(f"{said} has a choice, which is played one case at a time")
                 return (structs.replace(step, steps=self._shares(step.steps, said)),)
             case s.When() | s.Times() | s.Until() | s.Spend() | s.Choose() | s.Optional():
@@ -108,15 +109,14 @@ class PerDie:
             case s.Roll():
                 for kind, _ in step.dice:
                     refuse_deck(self._whole.game.dice[kind])
-                dice = tuple((kind, self._count_share(count)) for kind, count in step.dice)
-                return (structs.replace(step, dice=dice),)
+                return (s.with_nodes(step, self._count_share),)
             case s.Add():
                 return ()
             case s.Set():
-                share = self._share_of(step.value.node)
+                share = s.with_nodes(step, self._share_of)
                 if not self._is_count(step.value.node):
                     self._signed.add(step.name)
-                return (structs.replace(step, value=step.value._replace(node=share)),)
+                return (share,)
         assert_never(step)
 
     def _share_of(self, node: Node) -> Node:
@@ -155,3 +155,89 @@ def _adds_alike(roll: Dice | Repeat) -> bool:
     if isinstance(roll, Dice) and (syntax.has_dice_sides(roll) or not is_additive(roll.modifiers)):
         return False
     return not free_names(structs.replace(roll, count=ZERO))
+
+
+def _with_sure_turns_forced(setup: Setup, node: Node) -> s.Steps:
+    """Steps that give `node` the same distribution as the setup's own do at best play.
+
+    To turn every focus to a hit cannot lower `damage`. If the token that pays for it is worth
+    nothing afterwards, then best play and always spending it give the same damage on every roll.
+    """
+    aim = setup.aim or node
+
+    def without_aim(part: Node) -> Node:
+        return ZERO if part == aim else syntax.rebuilt(part, without_aim)
+
+    # The player passes on a turn that gains nothing. Forcing that turn leaves the aim as it is,
+    # but may change whatever else is read.
+    read_besides = {*free_names(without_aim(node))}
+    read, steps = {*free_names(aim), *read_besides}, list(setup.steps)
+    for place, step in reversed(list(enumerate(steps))):
+        match step:
+            case s.Named(
+                steps=[s.Turn(how_many=None, so_that=None, steps=[] | [s.Spend(steps=[])]) as turn]
+            ):
+                later = steps[place + 1 :]
+                is_sure = not turn.may_pass or _never_loses(setup, turn, later, aim, read_besides)
+                if is_sure and _is_free(setup, turn, [*steps[:place], *later], read):
+                    forced = structs.replace(turn, may_pass=False, may_take_fewer=False, steps=())
+                    steps[place] = structs.replace(step, steps=(forced,))
+    return tuple(steps)
+
+
+def _is_free(setup: Setup, turn: s.Turn, others: Sequence[s.Step], read: set[str]) -> bool:
+    """Whether any price is in a token that is held from the start and serves nothing else."""
+    if not (price := s.price_of(turn.steps)):
+        return True
+    used = {*read, *s.names_read(others), *s.names_set(others)}
+    return setup.start.get(price.name, 0) >= price.amount and price.name not in used
+
+
+def _never_loses(
+    setup: Setup, turn: s.Turn, later: Sequence[s.Step], aim: Node, read_besides: set[str]
+) -> bool:
+    """Whether each die turned moves the aim its player's way or not at all, and does no more."""
+    if not turn.faces or any(_can_pick_again(setup, turn, step) for step in s.picking(later)):
+        return False
+    # To set a symbol takes dice off the table, so a later step that does may notice too.
+    noticed = {*read_besides, *s.names_read(later), *s.names_set(later)}
+    for face in turn.faces:
+        gains = {n: (turn.to.get(n) or 0) - (face.get(n) or 0) for n in {*face, *turn.to}}
+        change = {name: amount for name, amount in gains.items() if amount}
+        if noticed & {*change} or (1 if turn.by_opponent else -1) in _directions(aim, change):
+            return False
+    return True
+
+
+def _can_pick_again(setup: Setup, turn: s.Turn, step: s.Handling | s.Explode) -> bool:
+    """Whether a later step can pick a die that this one turns, or leaves unturned."""
+    by_face = step.faces is None or not {turn.to, *(turn.faces or ())}.isdisjoint(step.faces)
+    dice = setup.game.dice.values()
+    return by_face and any(allows(turn.kinds, die) and allows(step.kinds, die) for die in dice)
+
+
+def _directions(node: Node, change: Mapping[str, int]) -> set[int]:
+    """The ways that an expression may move as its names change so: 1 for up, and -1 for down."""
+    found: set[int] = set()
+    slope: Number = 0
+    for scale, term in linear(node).terms:
+        if isinstance(term, Name):
+            slope += scale * change.get(term.name, 0)
+        elif scale and not change.keys().isdisjoint(free_names(term)):
+            found |= {way if scale > 0 else -way for way in _directions_of_term(term, change)}
+    return found | {1 if slope > 0 else -1} if slope else found
+
+
+def _directions_of_term(term: Node, change: Mapping[str, int]) -> set[int]:
+    match term:
+        case Apply("max" | "min" | "floor" | "ceil" | "round", operands):
+            return {way for each in operands for way in _directions(each, change)}
+        case Apply("and" | "or", operands) if all(map(syntax.is_yes_no, operands)):
+            return {way for each in operands for way in _directions(each, change)}
+        case Apply("not", (test,)) if syntax.is_yes_no(test):
+            return {-way for way in _directions(test, change)}
+        case Apply("//", (top, Constant(bottom))) if bottom > 0:
+            return _directions(top, change)
+        case Apply(">" | ">=", (high, low)) | Apply("<" | "<=", (low, high)):
+            return _directions(Apply("+", (high, syntax.negated(low))), change)
+    return {1, -1}

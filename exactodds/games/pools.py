@@ -7,7 +7,7 @@ from typing import TypeAlias
 from exactodds.core.numerals import as_whole, brief
 from exactodds.errors import ExactOddsError
 from exactodds.games.model import Die, Game
-from exactodds.games.steps import Add, Roll, in_force, names_set, steps_of
+from exactodds.games.steps import Roll, in_force, names_given, steps_of
 from exactodds.notation import syntax
 from exactodds.notation.binding import substitute
 from exactodds.notation.syntax import ONE, ZERO, Apply, Constant, Name, Named, Node
@@ -66,8 +66,7 @@ def not_a_pool(game: Game) -> ExactOddsError:
 
 def needs_a_pool(game: Game) -> bool:
     """A game expects its dice in the question, unless a step can roll some on an empty table."""
-    given = names_set(game.steps).union(*(step.symbols for step in steps_of(Add, game.steps)))
-    empty = dict.fromkeys({*game.dice, *game.symbols} - given, ZERO)
+    empty = dict.fromkeys({*game.dice, *game.symbols} - names_given(game.steps), ZERO)
     # A roll that is switched off counts, as its game was written to be asked without a pool.
     steps = in_force(game.steps, lambda n: ONE if n == ZERO else substitute(n, empty), set())
     return bool(game.dice) and not steps_of(Roll, steps)

@@ -24,7 +24,7 @@ _MOST_HOLDS_A_ROLL = 30
 
 
 class Rerolls(NamedTuple):
-    """So many turns of the step `name`, each of any dice or of `up_to` so many."""
+    """The step `name` gives `turns` rerolls, each of at most `up_to` dice, or with None of any."""
 
     name: str
     turns: int

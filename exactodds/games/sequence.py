@@ -1,27 +1,28 @@
-"""Several attacks as one setup, whose steps are each attack's in turn.
+"""An attack as steps that can be played among others, and several attacks as one setup.
 
 After each attack, every result, symbol and variable is added to a total of its own, which is what
 a question reads. The solver forgets the totals that nothing reads.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from typing import NamedTuple
+
+from msgspec import structs
 
 from exactodds.core.numerals import Number
 from exactodds.decisions.goal import Goal, GoalSource
 from exactodds.errors import ExactOddsError
 from exactodds.games import pools
 from exactodds.games import steps as s
-from exactodds.games.attack import attack, opening, setting
+from exactodds.games.heaps import allows
 from exactodds.games.model import Die, Game, Value, read_by
 from exactodds.games.setup import Setup
 from exactodds.notation.binding import free_names, substitute
-from exactodds.notation.syntax import ZERO, Apply, Constant, Name, Node
+from exactodds.notation.reading import reading
+from exactodds.notation.syntax import ZERO, Apply, Constant, Name, Named, Node
 from exactodds.text import words
-
-__all__ = ["Attacks", "Part", "attack", "in_sequence", "opening"]
 
 
 class Part(NamedTuple):
@@ -45,7 +46,7 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Attacks(Setup):
-    """A sequence. Its pool is empty, unless it was made `for_swaps`."""
+    """A sequence of attacks. `pool` is empty, unless the sequence was made `for_swaps`."""
 
     shared: Setup
     parts: Sequence[Part]
@@ -56,14 +57,10 @@ class Attacks(Setup):
     totals: Mapping[str, Node]
 
     def changed(self, settings: Mapping[str, Value]) -> Setup:
-        parts = [
-            part._replace(
-                setup=part.setup.changed(
-                    {name: n for name, n in settings.items() if name not in part.own_names}
-                )
-            )
-            for part in self.parts
-        ]
+        parts = []
+        for part in self.parts:
+            shared = {name: n for name, n in settings.items() if name not in part.own_names}
+            parts.append(part._replace(setup=part.setup.changed(shared)))
         return in_sequence(self.shared.changed(settings), parts, for_swaps=self.for_swaps)
 
     def said(self) -> str:
@@ -94,7 +91,7 @@ class Attacks(Setup):
                 "on which the attacks differ.",
                 "Give every attack the same value.",
             )
-        _check_adds_up(self.parts, free_names(node))
+        check_adds_up([part.setup for part in self.parts], free_names(node))
         return substitute(node, self.totals)
 
     def _goal(self, source: GoalSource, field: str) -> Goal:
@@ -117,7 +114,7 @@ def in_sequence(shared: Setup, parts: Sequence[Part], *, for_swaps: bool = False
     ]
     fresh = [name for name in game.variables if name not in carried]
     totals = {name: f"total {name}" for name in (*results, *game.symbols, *fresh)}
-    steps: list[s.Step] = [setting(total, ZERO) for total in totals.values()]
+    steps: list[s.Step] = [_set(total, ZERO) for total in totals.values()]
     variables, start = [*game.variables, *results, *totals.values()], dict[str, Number]()
     dice, labels, pool = dict(game.dice), dict(game.labels), pools.Terms()
     origins: dict[str, Origin] = {}
@@ -135,7 +132,7 @@ def in_sequence(shared: Setup, parts: Sequence[Part], *, for_swaps: bool = False
         if number > 1:
             # A variable that this attack fails to set must not keep the last attack's value.
             variables += [name + label for name in fresh]
-            steps += [setting(name, Name(name + label)) for name in fresh]
+            steps += [_set(name, Name(name + label)) for name in fresh]
         # Results stay names, so that one which rolls dice is rolled once for all that read it.
         by_name = replace(setup, game=replace(game, results={}, variables=tuple(variables)))
         sets = {name: by_name.over_symbols(game.results[name].node) for name in results}
@@ -169,6 +166,79 @@ def in_sequence(shared: Setup, parts: Sequence[Part], *, for_swaps: bool = False
         origins=origins,
         totals={name: Name(total) for name, total in totals.items()} | left,
     )
+
+
+def attack(
+    setup: Setup,
+    terms: pools.Terms,
+    results: Mapping[str, Node],
+    *,
+    names: Mapping[str, str],
+    label: str = "",
+    is_first: bool = True,
+    stand_ins: Mapping[str, Die] | None = None,
+) -> s.Steps:
+    """The steps that roll the dice of `terms`, play the game, and set each of `results` in order.
+
+    The attack leaves an empty table, and every symbol at 0. `names` renames tokens and variables,
+    and each step's name ends with `label`. Only an attack that `is_first` has the `opening` steps.
+    A kind of die in `stand_ins` is rolled from the question's pool, under its stand-in's name.
+    """
+    game, stand_ins = setup.game, stand_ins or {}
+    unopened = set() if is_first else set(game.carry or ())
+
+    def rolls(dice: pools.Terms) -> s.Steps:
+        kinds = tuple(stand_ins[die.name].name for die, _ in dice if die.name in stand_ins)
+        rest = [(die.name, n) for die, n in dice if die.name not in stand_ins and n != ZERO]
+        text = " + ".join(reading(Named(count, kind)) for kind, count in rest)
+        return (
+            *([s.RollPool(kinds)] if kinds else []),
+            *([s.Roll(tuple(rest), text)] if rest else []),
+        )
+
+    def rewrite(step: s.Step) -> s.Steps:
+        match step:
+            case s.Set() if step.name in unopened:
+                unopened.remove(step.name)
+                return ()
+            case s.RollPool():
+                return rolls([term for term in terms if allows(step.kinds, term[0])])
+            case s.Named():
+                return (structs.replace(step, name=step.name + label),) if step.steps else ()
+            case s.Reroll() | s.Turn() | s.Keep() | s.Explode() if step.kinds:
+                return (structs.replace(step, kinds=(*step.kinds, *standing_for(step.kinds))),)
+        return (step,)
+
+    def standing_for(kinds: Collection[str]) -> list[str]:
+        return [die.name for name, die in stand_ins.items() if allows(kinds, game.dice[name])]
+
+    own = setup.steps
+    if stand_ins:
+        # A step that counts a kind of die counts its stand-ins too.
+        counted = {
+            kind: Apply("+", (Name(kind), Name(die.name))) for kind, die in stand_ins.items()
+        }
+        own = s.in_force(own, lambda node: substitute(node, counted), set())
+    first = rolls([term for term in terms if not allows(setup.waiting, term[0])])
+    named = [s.Named(f"Roll{label}", "the pool", first)] if first else []
+    steps: s.Steps = (
+        s.OwnTable((*named, *s.rewritten(own, rewrite))),
+        *(_set(name, node) for name, node in results.items()),
+        *(_set(symbol, ZERO) for symbol in game.symbols),
+    )
+    return s.renamed(steps, names)
+
+
+def opening(setup: Setup, names: Mapping[str, str]) -> s.Steps:
+    """The steps that give the carried variables their first values."""
+    firsts: dict[str, s.Set] = {}
+    for step in s.steps_of(s.Set, setup.steps):
+        firsts.setdefault(step.name, step)
+    return s.renamed([firsts[name] for name in firsts if name in (setup.game.carry or ())], names)
+
+
+def _set(name: str, node: Node) -> s.Set:
+    return s.Set(name, s.Expression(name, node))
 
 
 def _in_order(game: Game) -> list[str]:
@@ -215,12 +285,12 @@ def _check_dice(parts: Sequence[Part]) -> None:
                 )
 
 
-def _check_adds_up(parts: Sequence[Part], read: Sequence[str]) -> None:
+def check_adds_up(attacks: Sequence[Setup], read: Sequence[str]) -> None:
     """Only the game's file can say whether `slain = slain + 1` starts again with each attack."""
-    game = parts[0].setup.game
+    game = attacks[0].game
     if game.carry is not None:
         return
-    steps = [step for part in parts for step in s.every_step(part.setup.steps)]
+    steps = [step for each in attacks for step in s.every_step(each.steps)]
     names = list(dict.fromkeys(each for name in read for each in read_by(name, game.results)))
     for name in names:
         for step in (step for step in steps if name in s.names_set([step])):

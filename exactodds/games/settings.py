@@ -16,8 +16,13 @@ from exactodds.notation.syntax import Constant, Named, Node, has_dice, walk
 from exactodds.text import words
 
 
+def without_plus(text: str) -> str:
+    """On a datasheet, `3+` and `4++` are the numbers 3 and 4. A range may end so too: `2..6+`."""
+    return re.sub(r"^([0-9. ]*[0-9]) ?\+{1,3}$", r"\1", text) if text.endswith("+") else text
+
+
 def value_of(typed: object, name: str = "this") -> Value:
-    """A number, or the text of a roll. On a datasheet, `3+` and `4++` are the numbers 3 and 4."""
+    """A number, or the text of a roll."""
     if not isinstance(typed, str):
         return as_number(typed, f"The setting {name}")
     text = " ".join(typed.split())
@@ -25,7 +30,7 @@ def value_of(typed: object, name: str = "this") -> Value:
     if re.fullmatch(r"-?[0-9]{1,20}(\.[0-9]{1,20})?[eE][-+][0-9]{1,2}", text):
         return simplest(Fraction(text))
     try:
-        node = roll_of(re.sub(r"^([0-9]+) ?\+\+?$", r"\1", text))
+        node = roll_of(without_plus(text))
         if isinstance(node, Constant):
             return node.value
         if has_dice(node) and not (free_names(node) or any(type(n) is Named for n in walk(node))):

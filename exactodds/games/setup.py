@@ -12,11 +12,10 @@ from exactodds.errors import ExactOddsError, at_field
 from exactodds.games import steps as s
 from exactodds.games.decks import read_by_decks, with_decks_filled
 from exactodds.games.file.step_order import Order
-from exactodds.games.fixed import check_dice_matter
 from exactodds.games.measure import Measure
-from exactodds.games.model import Die, Game, Value
+from exactodds.games.model import Die, Game, Value, read_by
 from exactodds.games.settings import checked, roll_of, value_of
-from exactodds.notation.binding import as_values, assignments, bind, substitute
+from exactodds.notation.binding import as_values, assignments, bind, free_names, substitute
 from exactodds.notation.function import function_of
 from exactodds.notation.linear import without_division_by_one
 from exactodds.notation.parser import check_depth, parse, too_deep
@@ -77,7 +76,7 @@ class Setup:
 
     @property
     def has_choices(self) -> bool:
-        return any(map(s.is_choice, s.every_step(self.steps)))
+        return s.has_choice(self.steps)
 
     def dice_with(self, pool: Iterable[Die]) -> list[Die]:
         """The kinds of a pool, and those that the steps roll."""
@@ -128,7 +127,7 @@ class Setup:
             unsure = set(game.variables) - Order(self.steps, {}, {}).certain
             sure = [name for name in names if name not in unsure]
             return goal._replace(node=self.over_symbols(over_names(goal, sure)))
-        check_dice_matter(game, parse(source))
+        _check_dice_matter(game, parse(source))
         return goal
 
     def shown(self) -> dict[str, Node]:
@@ -181,7 +180,7 @@ class Setup:
         return self.over_symbols(node)
 
     def _check_needs(self) -> None:
-        """Warhammer's `weapons=2` would otherwise double a default of 10 attacks unseen."""
+        """Refuse a setting without those it needs: `weapons=2` would double a default unseen."""
         for name, value in self.given.items():
             setting = self.game.settings.get(name)
             for needed in setting.needs if setting and value != setting.default else ():
@@ -265,3 +264,38 @@ def apart_from_n(
     """The settings whose value is the letter n, and the values of all the others."""
     letters = _as_n(settings, is_allowed=is_allowed)
     return letters, as_values({k: v for k, v in (settings or {}).items() if k not in letters})
+
+
+def _check_dice_matter(game: Game, measured: Node) -> None:
+    """Refuse what no die can change, such as Warhammer's `damage`, which is a weapon's setting."""
+    changing = _changed_by_play(game)
+    own = words.Index([*game.settings, *game.results, *game.symbols, *game.variables])
+    names = [words.find(name, own) or name for name in free_names(measured)]
+    asked = (
+        name for name in names if name not in game.settings or not game.settings[name].takes_roll
+    )
+    if has_dice(measured) or any(_varies(game, Name(name), changing) for name in asked):
+        return
+    figures = [*filter(lambda name: _varies(game, Name(name), changing), game.results)]
+    figures += [name for name in (game.main_count.name, *game.symbols) if name not in figures]
+    cause = "No die can change that"
+    if len(names) == 1 and names[0] in game.settings:
+        cause = f"{names[0]} is a setting, which no die can change"
+    raise ExactOddsError(f"{cause}.", f"Ask for one of: {words.shorten(', '.join(figures), 300)}.")
+
+
+def _changed_by_play(game: Game) -> set[str]:
+    """The symbols, and what a step spends, or sets by a roll or a choice or under any condition."""
+    rolls = (name for name, setting in game.settings.items() if setting.takes_roll)
+    changing = {*game.symbols, *game.dice, *rolls}
+    for step in (each for entry in game.steps for each in s.inside(entry)):
+        if isinstance(step, s.Set) and not _varies(game, step.value.node, changing):
+            continue
+        changing.update(s.names_set([step]), s.names_spent([step]))
+    return changing
+
+
+def _varies(game: Game, node: Node, changing: set[str]) -> bool:
+    behind = {each for name in free_names(node) for each in read_by(name, game.results)}
+    nodes = [node, *(game.results[name].node for name in behind & game.results.keys())]
+    return any(map(has_dice, nodes)) or not changing.isdisjoint(behind)

@@ -107,7 +107,7 @@ class Run:
             return Solution(self.graph, self.worth, self.program.is_opponents)
 
     def choice(self, state: State) -> Hashable:
-        """The option that best play takes, even after a roll for which another has stood."""
+        """The option that best play takes, even after a roll that was merged into a like one."""
         if state in self.graph.numbers:
             return self.solution.choice(state)
         scores = {name: self._mean(to) for name, to in self.program.choices(state).items()}

@@ -8,7 +8,8 @@ others has them in `steps`. For example, `if = "ready"`, `spend = "lock"`, `rero
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias, TypeVar, assert_never, cast
+from functools import partial
+from typing import NamedTuple, TypeAlias, TypeVar, assert_never
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -83,7 +84,7 @@ class Keep(Handling, frozen=True, kw_only=True):
 
 
 class Explode(Struct, frozen=True):
-    """Each die or card with one of these faces adds another, up to `depth` for one."""
+    """Each die or card with one of these faces adds another. One die adds at most `depth`."""
 
     faces: tuple[Symbols, ...]
     kinds: tuple[str, ...] | None
@@ -170,6 +171,7 @@ Step: TypeAlias = (
     | Choose | Optional | Spend | When | Times | Until | OwnTable | Named
 )  # fmt: skip
 Steps: TypeAlias = tuple[Step, ...]
+_Part = TypeVar("_Part", bound=Step | Option)
 
 
 def inside(step: Step) -> Steps:
@@ -194,26 +196,21 @@ def steps_of(kind: type[T], steps: Sequence[Step]) -> list[T]:
     return [step for step in every_step(steps) if isinstance(step, kind)]
 
 
+def picking(steps: Sequence[Step]) -> list[Handling | Explode]:
+    """The steps that single out dice on the table, at any depth."""
+    return [step for step in every_step(steps) if isinstance(step, Handling | Explode)]
+
+
 def nodes_of(step: Step) -> list[Node]:
     """The expressions that one step works out, without those of the steps inside it."""
-    match step:
-        case Roll():
-            return [count for _, count in step.dice]
-        case Reroll() | Turn() | Keep():
-            return [each.node for each in (step.how_many, step.so_that) if each]
-        case Set():
-            return [step.value.node]
-        case Choose():
-            return [option.condition.node for option in step.options if option.condition]
-        case When():
-            return [step.condition.node]
-        case Times():
-            return [step.count.node]
-        case Until():
-            return [each.node for each in (step.condition, step.most) if each]
-        case RollPool() | Explode() | Add() | Optional() | Spend() | OwnTable() | Named():
-            return []
-    assert_never(step)
+    if isinstance(step, Roll):
+        return [count for _, count in step.dice]
+    parts = step.options if isinstance(step, Choose) else [step]
+    return [each.node for part in parts for each in _expressions(part).values()]
+
+
+def _expressions(part: Step | Option) -> dict[str, Expression]:
+    return {field: each for field, each in asdict(part).items() if isinstance(each, Expression)}
 
 
 def names_read(steps: Sequence[Step]) -> list[str]:
@@ -228,6 +225,11 @@ def names_spent(steps: Sequence[Step]) -> list[str]:
 
 def names_set(steps: Sequence[Step]) -> set[str]:
     return {step.name for step in steps_of(Set, steps)}
+
+
+def names_given(steps: Sequence[Step]) -> set[str]:
+    """The names that the steps set or add to."""
+    return names_set(steps).union(*(step.symbols for step in steps_of(Add, steps)))
 
 
 def kinds_rolled(steps: Sequence[Step]) -> list[str]:
@@ -260,87 +262,79 @@ def is_choice(step: Step) -> bool:
     assert_never(step)
 
 
+def has_choice(steps: Sequence[Step]) -> bool:
+    return any(map(is_choice, every_step(steps)))
+
+
+def with_inside(step: Step, change: Callable[[Steps], Steps]) -> Step:
+    """A copy, with `change` made to the steps directly inside it or inside each of its options."""
+    if isinstance(step, Choose):
+        return replace(step, options=tuple(replace(o, steps=change(o.steps)) for o in step.options))
+    return replace(step, steps=change(inner)) if (inner := inside(step)) else step
+
+
+def with_nodes(step: Step, change: Callable[[Node], Node]) -> Step:
+    """A copy, with `change` made to each of `nodes_of(step)`. Texts stay as written."""
+
+    def changed(part: _Part) -> _Part:
+        own = _expressions(part).items()
+        return replace(part, **{field: Expression(e.text, change(e.node)) for field, e in own})
+
+    if isinstance(step, Roll):
+        return replace(step, dice=tuple((kind, change(count)) for kind, count in step.dice))
+    if isinstance(step, Choose):
+        return replace(step, options=tuple(map(changed, step.options)))
+    return changed(step)
+
+
+def rewritten(steps: Sequence[Step], rewrite: Callable[[Step], Steps]) -> Steps:
+    """Each step replaced by what `rewrite` makes of it, once those inside it have been."""
+    within = partial(rewritten, rewrite=rewrite)
+    return tuple(each for step in steps for each in rewrite(with_inside(step, within)))
+
+
+def renamed(steps: Sequence[Step], names: Mapping[str, str]) -> Steps:
+    """A copy of the steps, with tokens and variables under other names."""
+    rename = partial(substitute, values={old: Name(new) for old, new in names.items()})
+
+    def rewrite(step: Step) -> Steps:
+        if isinstance(step, Set) and step.name in names:
+            step = replace(step, name=names[step.name])
+        if isinstance(step, Spend) and step.price.name in names:
+            step = replace(step, price=Price(names[step.price.name], step.price.amount))
+        return (with_nodes(step, rename),)
+
+    return rewritten(steps, rewrite) if names else tuple(steps)
+
+
 def in_force(steps: Sequence[Step], bind: Callable[[Node], Node], used_up: set[str]) -> Steps:
     """The steps with their settings filled in by `bind`, less those that then cannot happen.
 
     Nothing in `used_up` can ever be spent.
     """
-
-    def bound(expression: Expression) -> Expression:
-        return expression._replace(node=bind(expression.node))
+    within = partial(in_force, bind=bind, used_up=used_up)
 
     def can_pay(steps: Sequence[Step]) -> bool:
         return not (price := price_of(steps)) or price.name not in used_up
 
-    def offered(option: Option) -> Iterator[Option]:
-        """An option with nothing left to do stays, as the choice to do nothing."""
-        condition = option.condition and bound(option.condition)
-        if can_pay(option.steps) and not (condition and condition.node == ZERO):
-            yield replace(option, condition=condition, steps=all_kept(option.steps))
-
-    def all_kept(steps: Sequence[Step]) -> Steps:
-        return tuple(each for step in steps if can_pay([step]) for each in kept(step))
-
-    def around(step: Optional | When | Times | Until | OwnTable | Named) -> Steps:
-        inner = all_kept(step.steps)
-        return (replace(step, steps=inner),) if inner else ()
-
     def kept(step: Step) -> Steps:
         match step:
-            case Roll():
-                return (replace(step, dice=tuple((kind, bind(n)) for kind, n in step.dice)),)
-            case RollPool() | Explode() | Add():
-                return (step,)
-            case Set():
-                return (replace(step, value=bound(step.value)),)
-            case Reroll() | Turn() | Keep():
-                how_many = step.how_many and bound(step.how_many)
-                if how_many and how_many.node == ZERO and not isinstance(step, Keep):
-                    return ()
-                so_that, inner = step.so_that and bound(step.so_that), all_kept(step.steps)
-                return (replace(step, how_many=how_many, so_that=so_that, steps=inner),)
+            case When(Expression(_, Constant(holds))):
+                return within(step.steps) if holds else ()
+            case Reroll(how_many=n) | Turn(how_many=n) | Times(n) | Until(most=n) if _is_zero(n):
+                return ()
             case Choose():
-                options = tuple(each for option in step.options for each in offered(option))
-                return (replace(step, options=options),) if options else ()
-            case Spend():
-                return (replace(step, steps=all_kept(step.steps)),)
-            case When():
-                condition = bound(step.condition)
-                if isinstance(condition.node, Constant):
-                    return all_kept(step.steps) if condition.node.value else ()
-                return around(replace(step, condition=condition))
-            case Times():
-                count = bound(step.count)
-                return () if count.node == ZERO else around(replace(step, count=count))
-            case Until():
-                most = step.most and bound(step.most)
-                loop = replace(step, condition=bound(step.condition), most=most)
-                return () if most and most.node == ZERO else around(loop)
-            case Optional() | OwnTable() | Named():
-                return around(step)
+                # An option with nothing left to do stays, as the choice to do nothing.
+                left = [o for o in step.options if can_pay(o.steps) and not _is_zero(o.condition)]
+                return (with_inside(replace(step, options=tuple(left)), within),) if left else ()
+            case Optional() | When() | Times() | Until() | OwnTable() | Named():
+                return (replace(step, steps=inner),) if (inner := within(step.steps)) else ()
+            case Roll() | RollPool() | Handling() | Explode() | Add() | Set() | Spend():
+                return (with_inside(step, within),)
         assert_never(step)
 
-    return all_kept(steps)
+    return tuple(each for step in steps if can_pay([step]) for each in kept(with_nodes(step, bind)))
 
 
-def renamed(steps: Sequence[Step], names: Mapping[str, str]) -> Steps:
-    """A copy of the steps, with tokens and variables under other names. Texts stay as written."""
-    nodes: dict[str, Node] = {old: Name(new) for old, new in names.items()}
-
-    def changed(part: object) -> object:
-        match part:
-            case Expression(text, node):
-                return Expression(text, substitute(node, nodes))
-            case Price(name, amount):
-                return Price(names.get(name, name), amount)
-            case Roll(dice, text):
-                return Roll(tuple((kind, substitute(n, nodes)) for kind, n in dice), text)
-            case Set(name, value):
-                return replace(part, name=names.get(name, name), value=changed(value))
-            case Struct():
-                return replace(part, **{key: changed(each) for key, each in asdict(part).items()})
-            case tuple():
-                return tuple(map(changed, part))
-        return part
-
-    return cast(Steps, changed(tuple(steps)))
+def _is_zero(expression: Expression | None) -> bool:
+    return expression is not None and expression.node == ZERO

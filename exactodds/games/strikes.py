@@ -7,15 +7,15 @@ from typing import NamedTuple
 from exactodds.core.distribution import Distribution, reduced
 from exactodds.core.numerals import Number
 from exactodds.errors import ExactOddsError
-from exactodds.games.attack import attack, opening
 from exactodds.games.compile import Script
 from exactodds.games.model import Die
-from exactodds.games.sequence import Attacks, Part, in_sequence
+from exactodds.games.pieces import total
+from exactodds.games.sequence import Attacks, attack, check_adds_up, opening
 from exactodds.games.setup import Setup
 from exactodds.games.solving import symbols_read
 from exactodds.notation.binding import free_names
 from exactodds.notation.linear import linear
-from exactodds.notation.syntax import ONE, ZERO, Apply, Constant, Name, Node
+from exactodds.notation.syntax import ONE, ZERO, Apply, Constant, Name, Node, negated
 from exactodds.sentences import Input, say
 from exactodds.solver import operations as op
 from exactodds.text import words
@@ -25,7 +25,7 @@ _DEALT, _SO_FAR, _BEFORE, _ONCE = "harm dealt", "harm so far", "harm before", "o
 
 
 class Side(NamedTuple):
-    """`first` is the harm that its first attack does. With a `setup`, `node` is its result."""
+    """`first` is the harm of the side's first attack. With a `setup`, `node` gives that harm."""
 
     first: Distribution
     target_health: Number
@@ -44,7 +44,7 @@ class Strike(NamedTuple):
 
 
 def harm(result: Node, health: Number) -> Node:
-    """A result as it bears on so much health. The cap is what makes exploding dice exact."""
+    """A result, kept between 0 and the target's health. The cap makes exploding dice exact."""
     return Apply("max", (ZERO, Apply("min", (result, Constant(health)))))
 
 
@@ -53,11 +53,12 @@ def strike_of(side: Side, number: int, depth: int | None) -> Strike:
     before: list[op.Operation] = [op.Assign(health, Constant(side.target_health))]
     left: Node = Name(health)
     setup, played = side.setup, list[op.Operation]()
-    if setup:
-        _check_adds_up(setup, side)
+    if setup and not isinstance(setup, Attacks):
+        # Rounds are attacks in sequence, so the game must say what carries over.
+        check_adds_up([setup], [n for n in free_names(side.node) if n in setup.game.variables])
     if setup and (setup.has_choices or setup.start or setup.game.carry):
         first, played = _played(setup, side, number, depth)
-        before, left = before + first, _less(left, Name(_DEALT))
+        before, left = before + first, total([left, negated(Name(_DEALT))])
     else:
         # Every round is like the first, so the whole attack is one die.
         weights = reduced(side.first).weights.items()
@@ -70,38 +71,32 @@ def _played(
 ) -> tuple[list[op.Operation], list[op.Operation]]:
     """The operations before the fight, and those of an attack.
 
-    Both sides use the game's own names. Each puts its tokens and carried variables away after its
-    attack, and takes them out before the next; all else, such as the cards drawn, starts afresh.
+    Each side has its tokens and carried variables under names of its own. All else, such as the
+    cards drawn, starts afresh with each attack.
     """
     fresh, running = _split(setup, side.node)
-    gained = Apply("+", (fresh, _less(Name(_SO_FAR), Name(_BEFORE))))
+    gained = total([fresh, Name(_SO_FAR), negated(Name(_BEFORE))])
     results = {_SO_FAR: running, _DEALT: harm(gained, side.target_health), _BEFORE: Name(_SO_FAR)}
-    read = symbols_read(setup, [side.node])
-    first, script = (
-        Script(replace(setup, steps=steps), (), read, depth).operations
-        for steps in (opening(setup), attack(setup, list(side.terms), results, is_first=False))
-    )
     start = {**setup.start, _BEFORE: 0}
-    kept = {name: f"{name} of side {number}" for name in (*start, *(setup.game.carry or ()))}
-    put_away = [op.Assign(away, Name(name)) for name, away in kept.items()]
-    played: list[op.Operation] = [
-        *(op.Assign(name, ZERO) for name in sorted(op.written_by(script))),
-        *(op.Assign(name, Name(away)) for name, away in kept.items()),
-        *script,
-        *put_away,
-    ]
+    names = {name: f"{name} of side {number}" for name in (*start, *(setup.game.carry or ()))}
+    each_round = attack(setup, list(side.terms), results, names=names, is_first=False)
+    first, script = (
+        Script(replace(setup, steps=steps), (), symbols_read(setup, [side.node]), depth).operations
+        for steps in (opening(setup, names), each_round)
+    )
+    afresh = sorted(op.written_by(script).difference(names.values()))
+    played = [*(op.Assign(name, ZERO) for name in afresh), *script]
     if not op.has_choice(script):
         # A loop with no choices is worked out once for each state of its own, whatever the healths.
         played = [op.Assign(_ONCE, ONE), op.Countdown(_ONCE, played)]
-    return [*(op.Assign(name, Constant(n)) for name, n in start.items()), *first, *put_away], played
+    return [*(op.Assign(names[name], Constant(n)) for name, n in start.items()), *first], played
 
 
 def _split(setup: Setup, node: Node) -> tuple[Node, Node]:
     """A result as what each attack adds, and a running total such as the models slain so far."""
     carried = set(setup.game.carry or ())
     constant, terms = linear(node)
-    fresh: list[Node] = [ZERO]
-    running: list[Node] = [ZERO]
+    fresh, running = list[Node](), list[Node]()
     for scale, term in terms:
         read = set(free_names(term)).difference(setup.start)
         if read & carried and read - carried:
@@ -111,25 +106,12 @@ def _split(setup: Setup, node: Node) -> tuple[Node, Node]:
                 say("Give ", Input("of"), " one or the other, or their sum."),
             )
         (running if read & carried else fresh).append(Apply("*", (Constant(scale), term)))
-    if not running[1:]:
+    if not running:
         return node, ZERO
     # In `models * wounds - wounds_left`, the constant is part of the running total.
-    if constant and fresh[1:]:
+    if constant and fresh:
         raise ExactOddsError(
             "This result adds a number to both a running total and one attack's roll.",
             say("Leave the number out of ", Input("of"), "."),
         )
-    return Apply("+", (ZERO, *fresh)), Apply("+", (Constant(constant), *running))
-
-
-def _check_adds_up(setup: Setup, side: Side) -> None:
-    """Rounds are attacks in sequence, which is refused if the game does not say what carries."""
-    read = [Name(name) for name in free_names(side.node) if name in setup.game.variables]
-    if read and setup.game.carry is None and not isinstance(setup, Attacks):
-        in_sequence(setup, [Part(setup, list(side.terms), {})]).over_symbols(
-            Apply("+", (ZERO, *read))
-        )
-
-
-def _less(first: Node, second: Node) -> Node:
-    return Apply("+", (first, Apply("neg", (second,))))
+    return total(fresh), total([Constant(constant), *running])

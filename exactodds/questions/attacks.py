@@ -17,8 +17,8 @@ from exactodds.questions.typed import read_names
 from exactodds.sentences import Input, say
 from exactodds.text import words
 
-_THEN = re.compile(r"(?i)(?<!\S)then(?!\S)")
-_WITH = re.compile(r"(?i)(?<!\S)with(?!\S)")
+_THEN = r"(?i)(?<!\S)then(?!\S)"
+_WITH = r"(?i)(?<!\S)with(?!\S)"
 _MOST_ATTACKS = 100
 
 
@@ -32,9 +32,8 @@ class Presets(NamedTuple):
         """The game's profiles, and the question's, which hide any of the same name."""
         own = {words.fold(name) for name in self.profiles}
         built_in = game.profiles.items() if game else ()
-        return {name: each for name, each in built_in if words.fold(name) not in own} | {
-            **self.profiles
-        }
+        shown = {name: each for name, each in built_in if words.fold(name) not in own}
+        return {**shown, **self.profiles}
 
 
 NO_PRESETS = Presets({})
@@ -58,12 +57,12 @@ class Pool(NamedTuple):
 def attacks_in(text: str, game: Game | None, presets: Presets) -> list[Attack]:
     profiles, code = presets.of(game), text.partition("#")[0]
     # Some sites write `if a then b else c`, for which the parser has advice of its own.
-    is_one = not _THEN.search(code) or re.search(r"(?i)\bif\b.*\bthen\b.*\belse\b", code)
+    is_one = not re.search(_THEN, code) or re.search(r"(?i)\bif\b.*\bthen\b.*\belse\b", code)
     if is_one or words.find(text.strip(), profiles):
         return [_attack(text, game, profiles, presets.case)]
     if game is None:
         raise not_a_games_dice()
-    parts = _THEN.split(text)
+    parts = re.split(_THEN, text)
     if not all(map(str.strip, parts)):
         raise ExactOddsError("'then' goes between two attacks.", "Give one on each side of it.")
     if len(parts) > _MOST_ATTACKS:
@@ -73,7 +72,7 @@ def attacks_in(text: str, game: Game | None, presets: Presets) -> list[Attack]:
 
 def bare_dice(text: str) -> list[str]:
     """Each attack's dice without its settings, from which to recognise a game."""
-    return [_WITH.split(part)[0] for part in _THEN.split(text)]
+    return [re.split(_WITH, part)[0] for part in re.split(_THEN, text)]
 
 
 def not_a_games_dice() -> ExactOddsError:
@@ -107,10 +106,10 @@ def pool_of(
             if attacks[1:]:
                 raise pools.not_a_pool(shared.game)
             return None
-        names += names_in(written) if written else ()
+        read = names_in(written) if written else []
         if attacks[1:]:
-            known = [*setup.game.settings, *shared.values]
-            setup.variables.check_all_read(names_in(written) if written else (), known)
+            setup.variables.check_all_read(read, [*setup.game.settings, *shared.values])
+        names += read
         parts.append(Part(setup, terms, own))
     if not parts[1:]:
         return Pool(parts[0].setup, parts[0].terms, tuple(names))
@@ -160,10 +159,10 @@ def _attack(text: str, game: Game | None, profiles: Profiles, case: str | None) 
 def _before_and_after_with(
     text: str, game: Game | None, profiles: Profiles
 ) -> tuple[str, list[str]]:
-    """A profile's own name may hold the word, as `Captain with jump pack` does."""
+    """The dice, and the items after `with`. A name such as `Captain with jump pack` stays whole."""
     if words.find(text.strip(), profiles):
         return text, []
-    splits = [(text[: at.start()].rstrip(), text[at.end() :]) for at in _WITH.finditer(text)]
+    splits = [(text[: at.start()].rstrip(), text[at.end() :]) for at in re.finditer(_WITH, text)]
     named_first = (each for each in reversed(splits[:10]) if words.find(each[0].strip(), profiles))
     dice, rest = next(named_first, splits[0] if splits else (text, ""))
     sets = re.match(r"\s*\w+\s*=(?!=)", rest)

@@ -8,6 +8,7 @@ from typing import TypeAlias, TypeVar
 from exactodds import limits
 from exactodds.core.numerals import Number, simplest
 from exactodds.errors import ExactOddsError
+from exactodds.games.settings import without_plus
 from exactodds.sentences import Input, say
 from exactodds.text import words
 
@@ -15,36 +16,35 @@ from exactodds.text import words
 Axis: TypeAlias = range | list[Number]
 Value: TypeAlias = Number | Axis
 T = TypeVar("T")
+_One = TypeVar("_One", bound=Number | str)
 
 _WHOLE = r"[-+]?[0-9]{1,100}"
-# The plus signs of a target number as it is printed: `3+`, or `4++`.
-_SUFFIX = re.compile(r"(?<=[0-9])\+{1,3}$")
-_ROLL = re.compile(r"(?i)(?<![a-z])d[0-9{%f(]")
-_COMMA = re.compile(r",(?![^(){}]*[)}])")
 
 
 def read_value(text: str, field: str) -> Value:
     """`2`, `1/2` or `0.5`; a range `1..6`; or a list of either."""
-    parts = [_part(part.strip(), text, field) for part in text.replace("−", "-").split(",")]
-    if len(parts) == 1:
-        return parts[0]
-    size = sum(part.stop - part.start for part in parts if isinstance(part, range))
-    limits.check("this grid", time=size * limits.MILLISECOND)
-    return [value for part in parts for value in (part if isinstance(part, range) else [part])]
+    return _one_or_a_list([_part(part, text, field) for part in text.split(",")])
 
 
 def read_value_or_n(text: str, field: str) -> Value | str | list[Number | str]:
     """A setting's value: as `read_value` reads it, or `n`, `3+`, a roll, or a list of those."""
     if text.strip().lower() == "n":
         return "n"
-    parts = [_SUFFIX.sub("", part.strip()) for part in _COMMA.split(text)]
-    if not any(map(_ROLL.search, parts)):
-        return read_value(",".join(parts), field)
-    each = [part if _ROLL.search(part) else read_value(part, field) for part in parts]
-    size = sum(part.stop - part.start for part in each if isinstance(part, range))
+
+    def read(part: str) -> Number | range | str:
+        is_roll = re.search(r"(?i)(?<![a-z])d[0-9{%f(]", part)
+        return part if is_roll else _part(without_plus(part), text, field)
+
+    parts = [read(part.strip()) for part in re.split(r",(?![^(){}]*[)}])", text)]
+    return _one_or_a_list(parts)
+
+
+def _one_or_a_list(parts: list[_One | range]) -> _One | range | list[_One | int]:
+    if len(parts) == 1:
+        return parts[0]
+    size = sum(part.stop - part.start for part in parts if isinstance(part, range))
     limits.check("this grid", time=size * limits.MILLISECOND)
-    values = [one for part in each for one in (part if isinstance(part, range | list) else [part])]
-    return values if parts[1:] else parts[0]
+    return [value for part in parts for value in (part if isinstance(part, range) else [part])]
 
 
 def read_names(text: str, _field: str) -> str | list[str]:
@@ -54,6 +54,7 @@ def read_names(text: str, _field: str) -> str | list[str]:
 
 
 def _part(part: str, text: str, field: str) -> Number | range:
+    part = part.strip().replace("−", "-")
     if ends := re.fullmatch(rf"({_WHOLE})\s*\.\.\s*({_WHOLE})", part):
         if int(ends[1]) <= int(ends[2]):
             return range(int(ends[1]), int(ends[2]) + 1)
@@ -67,7 +68,7 @@ def _part(part: str, text: str, field: str) -> Number | range:
 
 
 def read_settings(pairs: Iterable[tuple[str, str]], read: Callable[[str, str], T]) -> dict[str, T]:
-    """From each name and value as they were typed."""
+    """The settings, from each name and value as typed."""
     values: dict[str, T] = {}
     for typed, text in pairs:
         name = words.lower(typed).replace("-", "_")

@@ -24,7 +24,7 @@ Policy: TypeAlias = Sequence[Move | None]
 _Moves: TypeAlias = Mapping[int, Move]
 _Matrix: TypeAlias = tuple[tuple[int, ...], ...]
 
-# A loop of up to so many states is inverted, as the same loop tends to come up again and again.
+# A loop of up to so many states has its matrix inverted and cached, as such loops tend to recur.
 _SMALL_LOOP = 8
 
 

@@ -68,7 +68,7 @@ def selections(step: Select, heaps: Sequence[int], most: int | None) -> list[Tak
 
 
 def of_taking(step: Select, names: Sequence[str]) -> Callable[[Taken], tuple[int, ...]]:
-    """From how many dice are taken from each heap to what that adds to the names."""
+    """A function from the numbers of dice taken from the heaps to what they add to `names`."""
     columns = [[gain.get(name, 0) for gain in step.heaps.values()] for name in names]
     return lambda taken: tuple([sum(map(mul, taken, column)) for column in columns])
 

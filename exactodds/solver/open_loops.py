@@ -1,13 +1,13 @@
 """Loops with no limit on their turns, and the refusal of those that cannot be solved.
 
-Such a loop is exact if its states recur. One that counts its own turns has a new state every turn.
+Such a loop is exact if its states recur, which they never do if the loop counts its own turns.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from random import Random
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, assert_never
 
 from exactodds import limits
 from exactodds.core.distribution import Distribution, table_of
@@ -99,7 +99,7 @@ class OpenLoop:
 
 @contextmanager
 def naming(loops: Sequence[OpenLoop]) -> Iterator[None]:
-    """Around the solving of a program: a refusal names the loop at fault. Inner loops are first."""
+    """Make any refusal to solve a program name the loop at fault. `loops` has inner loops first."""
     try:
         yield
     except NeverEndsError as error:
@@ -142,4 +142,8 @@ def _steering(steps: Sequence[op.Operation]) -> Iterator[str]:
                 nodes = [step.condition]
             case op.Countdown():
                 nodes = [Name(step.counter)]
+            case op.Mark():
+                continue
+            case _:
+                assert_never(step)
         yield from (name for node in nodes for name in free_names(node))

@@ -54,7 +54,7 @@ def fork(step: op.Operation, condition: Node, then: Place, otherwise: Place) -> 
 def assigning(
     step: op.Assign, compute: Callable[[Memory], Any], names: tuple[str, ...], after: Place
 ) -> Place:
-    """The place before an assignment with no dice. Most of a solve is spent here, so it is flat."""
+    """The place before an assignment with no dice. `blaming` is inlined, for speed."""
     pick, onward = picker(after.names, [*names, step.name]), after.reach
 
     def reach(values: Memory) -> State:
@@ -72,7 +72,7 @@ def joined(*groups: Iterable[str]) -> tuple[str, ...]:
 
 
 def picker(wanted: Sequence[str], names: Sequence[str]) -> Callable[[Memory], Memory]:
-    """From the values of `names` to those of `wanted`. The last of a name hides earlier ones."""
+    """A function from the values of `names` to those of `wanted`. Of like names, the last wins."""
     latest = {name: index for index, name in enumerate(names)}
     indexes = [latest[name] for name in wanted]
     if len(indexes) > 1:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from exactodds import limits
@@ -33,7 +33,6 @@ class Plan(Drawable):
         self._solution, self._goal, self._worths = solution, goal.text, worths
         self._is_test = goal.is_chance or all(type(worth) is bool for worth in worths.values())
         self._is_chance = all(worth in (0, 1) for worth in worths.values())
-        self._end: Distribution | None = None
 
     @property
     def score(self) -> Fraction:
@@ -42,12 +41,10 @@ class Plan(Drawable):
             return self._goal_at(self.end).mean()
         return self._solution.score
 
-    @property
+    @cached_property
     def end(self) -> Distribution:
         """The final state."""
-        if self._end is None:
-            self._end = self._solution.end()
-        return self._end
+        return self._solution.end()
 
     def at(self, state: Hashable) -> Verdict:
         """The options in a state that play can reach, each scored with best play afterwards."""

@@ -19,7 +19,6 @@ from exactodds.notation.syntax import Apply, Constant, Name, Node, has_dice
 from exactodds.solver import gains
 from exactodds.solver import operations as op
 from exactodds.solver.alike import alike_rolls
-from exactodds.solver.chain import Chain
 from exactodds.solver.graph import Graph
 from exactodds.solver.open_loops import OpenLoop, naming
 from exactodds.solver.places import (
@@ -33,7 +32,7 @@ from exactodds.solver.places import (
     picker,
     remembering,
 )
-from exactodds.solver.rounds import played_out
+from exactodds.solver.rounds import Chain, played_out
 
 __all__ = ["Program", "State", "Stop"]
 

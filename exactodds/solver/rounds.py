@@ -1,14 +1,25 @@
-"""Rounds repeated until a fight ends: play with no choices."""
+"""Play with no choices: rounds until a fight ends, or one turn so many times."""
 
 from collections.abc import Callable, Hashable
+from functools import cache
 from typing import Any
 
 from exactodds import limits
-from exactodds.core.distribution import as_distribution
+from exactodds.core.distribution import (
+    Distribution,
+    as_distribution,
+    die,
+    footprint,
+    origin_of,
+    reduced,
+    with_origin,
+)
 from exactodds.core.numerals import as_whole
 from exactodds.errors import ExactOddsError
 from exactodds.solver.flow import Ending, ending
 from exactodds.solver.graph import WHAT, Graph, NeverEndsError
+
+_REPEATING = "repeating these steps"
 
 
 @limits.timed()
@@ -54,3 +65,32 @@ def _counting(
 
     end, mean_rounds = played_out(Graph(as_distribution(start).map(lambda s: (0, s)), choices))
     return Ending(end.map(lambda last: last[1]), mean_rounds)
+
+
+class Chain:
+    """One turn done many times over: a Markov chain, stepped forward.
+
+    `turn(state)` is the next state's distribution, and is worked out once for each state.
+    200 attacks on 20 models of 3 wounds pass through 61 states, so one attack is played 61 times.
+    """
+
+    def __init__(self, turn: Callable[[Any], Distribution]) -> None:
+        self._turn = cache(lambda state: _smallest(turn(state)))
+        # By first state: where play stands after 0, 1, 2... turns.
+        self._runs: dict[Hashable, list[Distribution]] = {}
+        self._held = 0
+
+    def after(self, start: Hashable, turns: int) -> Distribution:
+        run = self._runs.setdefault(start, [die(start)])
+        if turns >= len(run):
+            with limits.Loop(_REPEATING, range(len(run), turns + 1), each=5000) as missing:
+                for _ in missing:
+                    run.append(run[-1].then(self._turn))
+                    self._held += footprint(run[-1])
+                    limits.check(_REPEATING, memory=self._held)
+        return run[turns]
+
+
+def _smallest(roll: Distribution) -> Distribution:
+    """A needless factor in one turn's weights would be raised to the number of turns."""
+    return with_origin(reduced(roll), origin_of(roll))

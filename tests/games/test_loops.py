@@ -168,3 +168,15 @@ def test_an_older_file_is_told_which_format_has_a_key():
 def test_a_symbol_named_for_a_number_may_be_typed_as_that_number():
     answer = eo.play(game=LUCK, rolled="1, 1", next=["keep 1 then 3 3"])
     assert answer.score == max(4, luck(4))
+
+
+def test_a_loop_with_a_choice_and_endless_explosions_is_bounded():
+    dice = {"coin": {"faces": ["hit", "blank"]}, "die": {"faces": ["six", "blank"]}}
+    turn = {"reset": ["hit", "six"], "roll": "1 coin + 1 die", "explode": "six"}
+    loop = {**turn, "until": "hit", "steps": [{"reroll": 1, "dice": "coin"}]}
+    game = {"format": 3, "symbols": ["hit", "six"], "goal": "six >= 2", "dice": dice}
+    with pytest.warns(UserWarning, match="Bounded"):
+        roll = eo.odds(game=game | {"steps": [loop]})
+    # With two sixes a turn is the last 3 times in 4; with fewer, the player makes it 1 in 4.
+    ending = F(1, 4) * F(3, 4), F(3, 4) * F(1, 4)
+    assert abs(roll.mean() - ending[0] / sum(ending)) <= roll.cutoff.beyond < F(1, 10**6)

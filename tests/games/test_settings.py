@@ -4,7 +4,9 @@ import pytest
 
 import exactodds as eo
 from exactodds.games.file.loading import load
+from exactodds.games.settings import value_of
 from exactodds.games.steps import names_read, names_set, renamed
+from exactodds.questions.typed import read_value_or_n
 from tests.oracle import chances
 
 GAME = {
@@ -85,3 +87,13 @@ def test_a_function_is_not_handed_variables_that_may_be_unset():
     assert chances(by_function) == chances(
         eo.odds(game="warhammer-40k", settings={"attacks": 2}, of="slain")
     )
+
+
+@pytest.mark.parametrize("typed", ["3+", "3++", "3+++", "3 +"])
+def test_a_target_number_reads_alike_typed_or_given(typed):
+    assert read_value_or_n(typed, "settings.skill") == value_of(typed) == 3
+
+
+def test_a_roll_with_a_stray_plus_is_refused():
+    with pytest.raises(eo.ExactOddsError, match="must be a number"):
+        value_of(read_value_or_n("D3+", "settings.weapon"))
