@@ -149,8 +149,11 @@ def allow(*, seconds: int | None = None, megabytes: int | None = None) -> Iterat
 @contextmanager
 def timed() -> Iterator[None]:
     """Start the clock, unless it is running. Every question and command is `@limits.timed()`."""
-    with _setting(_clock, _clock.get() or _Clock(_allowance.get().time)):
+    token = _clock.set(_clock.get() or _Clock(_allowance.get().time))
+    try:
         yield
+    finally:
+        _clock.reset(token)
 
 
 @contextmanager

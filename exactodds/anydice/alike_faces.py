@@ -4,13 +4,14 @@ A function that only asks `ROLL >= 7` and `[count 1 in ROLL]` sees three kinds o
 So 10d10 has 66 sorted rolls to follow, not 92,378.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import astuple
 
 from exactodds import limits
 from exactodds.anydice import syntax
+from exactodds.anydice.expressions import Evaluate
 from exactodds.anydice.machine import WHAT, Variables
 from exactodds.anydice.operators import COMPARISONS, mapped
 from exactodds.anydice.syntax import SLOT, Expression
@@ -22,7 +23,6 @@ _COUNTING: dict[syntax.Signature, int] = {
     ("count", SLOT, "in", SLOT): 1,
     (SLOT, "contains", SLOT): 0,
 }
-_Evaluate = Callable[[Variables], Value]
 
 
 class _Count(NamedTuple):
@@ -75,21 +75,21 @@ def _counts(body: syntax.Block, name: str) -> list[_Count] | None:
 class AlikeFaces:
     """The faces of each sequence parameter, told apart by running the body's counts on one die."""
 
-    def __init__(self, body: syntax.Block, compiler: Callable[[Expression], _Evaluate]) -> None:
-        self._body, self._compile = body, compiler
-        self._probes: dict[str, list[tuple[_Evaluate, _Evaluate, bool]] | None] = {}
+    def __init__(self, body: syntax.Block, value: Evaluate) -> None:
+        self._body, self._value = body, value
+        self._counts: dict[str, list[_Count] | None] = {}
 
     def merged(self, name: str, pool: Pool, fixed: Variables) -> Pool:
         """The pool with one face for each kind. `fixed` has what is the same for every roll."""
-        if name not in self._probes:
-            counts = _counts(self._body, name)
-            self._probes[name] = None if counts is None else [self._probe(n) for n in counts]
-        probes = self._probes[name]
-        if probes is None:
+        if name not in self._counts:
+            self._counts[name] = _counts(self._body, name)
+        counts = self._counts[name]
+        if counts is None:
             return pool
         try:
-            for _, against, takes_sequence in probes:
-                if not isinstance(against(fixed), (int, tuple) if takes_sequence else int):
+            for whole, against in counts:
+                kinds = (int, tuple) if isinstance(whole, syntax.Call) else int
+                if not isinstance(self._value(against, fixed), kinds):
                     return pool
         except ExactOddsError:
             # The count depends on another roll, or has a fault that the run itself will report.
@@ -99,10 +99,6 @@ class AlikeFaces:
         for face in faces_of(Pool(pool.die)):
             limits.check(WHAT)
             variables = {**fixed, name: (face,)}
-            kind = tuple([count(variables) for count, _, _ in probes])
+            kind = tuple([self._value(count.whole, variables) for count in counts])
             stand_in[face] = first_of_kind.setdefault(kind, face)
         return mapped(stand_in.__getitem__, pool)
-
-    def _probe(self, count: _Count) -> tuple[_Evaluate, _Evaluate, bool]:
-        whole, against = map(self._compile, count)
-        return whole, against, isinstance(count.whole, syntax.Call)

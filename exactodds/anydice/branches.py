@@ -129,12 +129,10 @@ def _results(function: Callable[[Arguments], Value], tables: list[_Table]) -> di
 
 def size_of(value: Value) -> int:
     """About how many bytes a value holds."""
-    if isinstance(value, int):
-        return _RESULT_BYTES
-    if isinstance(value, tuple):
-        return _RESULT_BYTES + 40 * len(value)
-    die = 0 if value.die is None else footprint(value.die)
-    return (2 * _RESULT_BYTES + die) * (1 + len(value.spared))
+    if isinstance(value, Pool):
+        die = 0 if value.die is None else footprint(value.die)
+        return (2 * _RESULT_BYTES + die) * (1 + len(value.spared))
+    return _RESULT_BYTES + (0 if isinstance(value, int) else 40 * len(value))
 
 
 def _mixed(results: _Table) -> Die:

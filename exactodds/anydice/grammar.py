@@ -1,7 +1,7 @@
 """`grammar.lark` at work: the tokens of a text, and the tree that they make.
 
 Lark's lexer counts lines and matches each gap as a token. One pattern, made of the grammar's
-terminals, saves a third of the time to parse, which is much of the time that a short program takes.
+terminals, is several times as quick.
 """
 
 import re
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from lark import Token
+from lark.parsers.lalr_parser_state import ParserState
 
 from exactodds.anydice.syntax import Program
 from exactodds.anydice.syntax_builder import Builder
@@ -17,7 +18,7 @@ from exactodds.notation.saved_parsers import parser_for
 
 @cache
 def _lexicon() -> tuple[re.Pattern[str], dict[str, str]]:
-    """The pattern of a token with the gap before it, and the terminal of each keyword."""
+    """The pattern of a token, and the terminal of each keyword."""
     terminals = sorted(parser_for("anydice", Builder).terminals, key=lambda each: -each.priority)
     keywords = {each.pattern.value: each.name for each in terminals if each.pattern.value.isalpha()}
     patterns = {
@@ -26,24 +27,42 @@ def _lexicon() -> tuple[re.Pattern[str], dict[str, str]]:
         if each.pattern.value not in keywords
     }
     gap = patterns.pop("SPACE")
-    choices = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
-    return re.compile(rf"(?:{gap})?+(?:{choices}|(?P<STRAY>.)|\Z)"), keywords
+    # With its group at the end, a choice is ruled out by a glance at the first character.
+    choices = "|".join(f"(?:{pattern})(?P<{name}>)" for name, pattern in patterns.items())
+    return re.compile(rf"(?:{gap})?+()(?:{choices}|.(?P<STRAY>)|\Z)"), keywords
+
+
+@cache
+def _unused_parser() -> ParserState[int]:
+    """Copying a parser is quicker than starting one."""
+    return parser_for("anydice", Builder).parse_interactive().parser_state
 
 
 def tokens_of(text: str) -> Iterator[Token]:
-    """Comments are among them, and a character that begins no terminal is a STRAY."""
+    """Comments are among the tokens, and a character that begins no terminal is a STRAY."""
     pattern, keywords = _lexicon()
     for match in pattern.finditer(text):
         if terminal := match.lastgroup:
-            written = match[terminal]
-            yield Token(keywords.get(written, terminal), written, match.start(terminal))
+            start = match.end(1)
+            written = text[start : match.end()]
+            # Token's own constructor takes longer than the parser does to accept a token.
+            token = str.__new__(Token, written)
+            token.type = keywords.get(written, terminal)
+            token.value, token.start_pos = written, start
+            yield token
 
 
-def tree_of(text: str) -> Program:
-    """Raises Lark's `UnexpectedToken` at the first token that cannot come next."""
-    parser = parser_for("anydice", Builder).parse_interactive()
+def tree_of(text: str) -> tuple[Program, int]:
+    """The tree, and how many tokens made it.
+
+    Raises Lark's `UnexpectedToken` at the first token that cannot come next.
+    """
+    feed = _unused_parser().copy(deepcopy_values=False).feed_token
+    count = 0
     for token in tokens_of(text):
         if token.type != "COMMENT":
-            parser.feed_token(token)
-    program: Program = parser.feed_token(Token("$END", "", len(text)))
-    return program
+            feed(token)
+            count += 1
+    end = str.__new__(Token)
+    end.type, end.start_pos = "$END", len(text)
+    return feed(end, is_end=True), count

@@ -1,10 +1,11 @@
 """The state of a running program, and how a function is called."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from math import prod
 from typing import Literal, TypeAlias
 from weakref import finalize
+
+from msgspec import Struct, field
 
 from exactodds import limits
 from exactodds.anydice.branches import Arguments, Reading, follow, rolls_in, size_of
@@ -24,6 +25,8 @@ WHAT = "this program"
 # Remembered results are forgotten once they hold this much.
 _REMEMBERED_BYTES = 150 * limits.MEGABYTE
 _ENTRY_BYTES = 300
+# The size of results is a rough measure of work, by which the clock is looked at.
+_BYTES_BETWEEN_LOOKS = 10_000
 # Smaller values than this are not counted against the limit on memory.
 LARGE_BYTES = 100_000
 # So few dice have too few rolls to be worth merging their faces.
@@ -33,8 +36,7 @@ MANY_ROLLS = 300
 _KINDS: dict[object, Kind] = {int: "number", "n": "number", tuple: "sequence", "s": "sequence"}
 
 
-@dataclass(frozen=True, eq=False)
-class Routine:
+class Routine(Struct, frozen=True, eq=False):
     """A function that can be called.
 
     A library function has `plain`, which takes numbers and sequences with no conversion. A
@@ -81,11 +83,14 @@ class Machine:
         self._rolls.clear()
         self._remembered = 0
 
-    def turn(self) -> None:
-        """Count a turn of a loop, and now and then look at the clock."""
-        self._turns += 1
-        if not self._turns % BATCH:
-            limits.check(WHAT)
+    def turns(self, members: tuple[int, ...]) -> Iterable[int]:
+        """The turns of a loop, with a look at the clock for each batch of them."""
+        self._turns += len(members)
+        if self._turns < BATCH:
+            return members
+        self._turns = 0
+        limits.check(WHAT)
+        return members if len(members) <= BATCH else _with_looks(members)
 
     def hold(self, size: int, owner: Pool | None = None) -> None:
         """Count bytes against the limit, for as long as the owner lives or else for good."""
@@ -94,7 +99,8 @@ class Machine:
         self._held += size
         while self._freed:
             self._held -= self._freed.pop()
-        limits.check(WHAT, memory=self._held)
+        if self._held > limits.MEGABYTE:
+            limits.check(WHAT, memory=self._held)
 
     def worked_out(self, operation: Callable[..., Value], *operands: object) -> Value:
         """An operation on pools, done once. Like operands then give the very same pool."""
@@ -108,23 +114,28 @@ class Machine:
     def _remember(
         self, key: Hashable, value: Value, touched: Causes, given: tuple[object, ...]
     ) -> None:
-        limits.check(WHAT)
         size = _ENTRY_BYTES
         # The key keeps its operands alive, with any sum that was worked out for them.
         for each in (value, *given):
-            if type(each) is tuple:
+            if type(each) is Pool:
+                if not each.is_counted:
+                    size += self._counted(each)
+                if each.total and not each.total.is_counted:
+                    size += self._counted(each.total)
+            elif type(each) is tuple:
                 size += 40 * len(each)
-            elif type(each) is Pool:
-                for pool in (each, each.total):
-                    if pool and not pool.is_counted:
-                        pool.is_counted, own = True, size_of(pool)
-                        size += own
-                        if own > LARGE_BYTES:
-                            self.hold(own, pool)
+        if self._remembered % _BYTES_BETWEEN_LOOKS + size >= _BYTES_BETWEEN_LOOKS:
+            limits.check(WHAT)
         self._remembered += size
         if self._remembered > _REMEMBERED_BYTES:
             self.forget()
         self._results[key] = value, touched
+
+    def _counted(self, pool: Pool) -> int:
+        pool.is_counted, size = True, size_of(pool)
+        if size > LARGE_BYTES:
+            self.hold(size, pool)
+        return size
 
     def outer_names(self, routine: Routine) -> tuple[str, ...]:
         """The caller's variables that a function may read, itself or through those it calls."""
@@ -244,3 +255,9 @@ class Machine:
             else value
             for name, value, kind in given
         )
+
+
+def _with_looks(members: tuple[int, ...]) -> Iterator[int]:
+    for start in range(0, len(members), BATCH):
+        limits.check(WHAT)
+        yield from members[start : start + BATCH]

@@ -2,12 +2,12 @@
 
 import operator
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate, repeat
 
 from exactodds.anydice.branches import follow
+from exactodds.anydice.sums import added, shifted
 from exactodds.anydice.values import (
     TOO_LONG,
     Die,
@@ -23,7 +23,7 @@ from exactodds.anydice.values import (
     total_of,
 )
 from exactodds.core import merging
-from exactodds.core.distribution import Distribution, add_up, d, from_table, table_of
+from exactodds.core.distribution import Distribution, d, from_table, table_of
 from exactodds.core.pacing import paced
 from exactodds.mechanics.keep import keep_ranks
 from exactodds.mechanics.tally import tally_parts
@@ -74,10 +74,18 @@ COMPARISONS: dict[str, Callable[..., bool]] = {
 }
 # Beside any other value, these take the empty die as 0.
 _FORGIVING = ("+", "-", "|")
+# A die with so few sides needs no check of its size.
+_FEW_SIDES = 1000
 
 
 def binary(sign: str, left: Value, right: Value) -> Value:
     """Any operator between two values, other than `d` and `@`."""
+    if type(left) is Pool and left.die is not None and not left.spared:
+        # The commonest cases need no die to be made of a number, and no record of depths.
+        if type(right) is int:
+            return Pool(_with_number(sign, left.summed(), right))
+        if type(right) is Pool and not right.spared:
+            return Pool(_on_dice(sign, left.summed(), right.summed()))
     if isinstance(left, Pool) or isinstance(right, Pool):
         return lifted(partial(_on_dice, sign), as_pool(left).summed(), as_pool(right).summed())
     if sign in ARITHMETIC:
@@ -88,6 +96,16 @@ def binary(sign: str, left: Value, right: Value) -> Value:
     if isinstance(left, int) and isinstance(right, tuple):
         return sum(map(test, repeat(left), right))
     return int(test(left, right))
+
+
+def _with_number(sign: str, pool: Pool, number: int) -> Die:
+    if pool.die is not None and sign in ("+", "-"):
+        return shifted(pool.die, number if sign == "+" else -number)
+    if pool.die is not None and sign in COMPARISONS:
+        (faces, weights), total = table_of(pool.die), pool.die.total
+        start, stop = bisect_left(faces, number), bisect_right(faces, number)
+        return _tested(COMPARISONS[sign], sum(weights[:start]), sum(weights[start:stop]), total)
+    return _on_dice(sign, pool, as_pool(number))
 
 
 def _on_dice(sign: str, first: Pool, second: Pool) -> Die:
@@ -105,14 +123,9 @@ def _on_dice(sign: str, first: Pool, second: Pool) -> Die:
 
 def _sum(left: Distribution, right: Distribution) -> Distribution:
     for die, other in ((left, right), (right, left)):
-        (faces, weights), (shifts, _) = table_of(die), table_of(other)
-        if len(shifts) == 1:
-            shift = shifts[0]
-            if type(faces) is range:
-                moved = range(faces.start + shift, faces.stop + shift, faces.step)
-                return from_table(moved, weights, die.total)
-            return from_table([face + shift for face in faces], weights, die.total)
-    return add_up([(left, 1), (right, 1)])
+        if len(shifts := table_of(other)[0]) == 1:
+            return shifted(die, shifts[0])
+    return added((left, 1), (right, 1))
 
 
 def _compared(test: Callable[..., bool], left: Distribution, right: Distribution) -> Die:
@@ -125,12 +138,12 @@ def _compared(test: Callable[..., bool], left: Distribution, right: Distribution
             under = below[bisect_left(faces, other)]
             lower += weight * under
             equal += weight * (below[bisect_right(faces, other)] - under)
-    total = left.total * right.total
+    return _tested(test, lower, equal, left.total * right.total)
+
+
+def _tested(test: Callable[..., bool], lower: int, equal: int, total: int) -> Distribution:
+    """A comparison's die, from the ways in which its left side is lower and is equal."""
     passing = lower * test(0, 1) + equal * test(0, 0) + (total - lower - equal) * test(1, 0)
-    return yes_or_no(passing, total)
-
-
-def yes_or_no(passing: int, total: int) -> Distribution:
     if passing in (0, total):
         return constant(1 if passing else 0)
     return from_table((0, 1), (total - passing, passing), total)
@@ -168,11 +181,18 @@ def _digits(number: int) -> list[int]:
 
 def as_die(value: Value) -> Pool:
     """What `output` shows: a sequence is a die with those faces."""
-    return Pool(from_counts(Counter(value))) if isinstance(value, tuple) else as_pool(value)
+    if type(value) is not tuple:
+        return as_pool(value)
+    copies: dict[int, int] = {}
+    for face in value:
+        copies[face] = copies.get(face, 0) + 1
+    return Pool(from_counts(copies))
 
 
 def dice(count: Value, faces: Value) -> Pool:
     """The operator `d`."""
+    if type(faces) is int and type(count) is int and count > 0 and 0 < faces <= _FEW_SIDES:
+        return Pool(from_table(range(1, faces + 1), (1,) * faces, faces), count)
     if isinstance(faces, int):
         each = Pool(d(faces) if faces > 0 else -d(-faces) if faces else constant(0))
     else:

@@ -32,19 +32,24 @@ def parse(text: str) -> Program:
             field="program",
         )
     try:
-        program = tree_of(text)
+        program, tokens = tree_of(text)
     except UnexpectedToken as error:
         raise error_at(text, *hints.explain(text, error.token.start_pos)) from None
     except UnknownTypeError as error:
         raise error_at(text, *hints.explain(text, error.args[0])) from None
-    # Each level takes a character or more.
-    if len(text) > DEEPEST_TREE:
+    # Each level takes a token or more.
+    if tokens > DEEPEST_TREE:
         _check_depth(text, program)
     return program
 
 
 def _check_depth(text: str, program: Program) -> None:
-    level: list[Node] = list(program.statements)
+    starts = [statement.position for statement in program.statements]
+    level: list[Node] = [
+        statement
+        for statement, end in zip(program.statements, [*starts[1:], len(text)], strict=True)
+        if end - statement.position > DEEPEST_TREE
+    ]
     for _ in range(DEEPEST_TREE):
         fields = [field for node in level for field in astuple(node)]
         fields += [part for field in fields if type(field) is tuple for part in field]

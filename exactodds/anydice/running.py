@@ -1,16 +1,14 @@
 """Running a program."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from exactodds import limits
 from exactodds.anydice.library import LIBRARY
 from exactodds.anydice.machine import Machine
 from exactodds.anydice.output import Output
 from exactodds.anydice.parser import parse
-from exactodds.anydice.statements import Statements
-from exactodds.errors import TooLargeError, at_field
+from exactodds.anydice.program import Program
+from exactodds.errors import ExactOddsError, TooLargeError
 
 # A call in a program takes up to a dozen of Python's frames, so this allows a depth of about 500.
 _FRAMES = 6000
@@ -18,28 +16,24 @@ _FRAMES = 6000
 
 def run(text: str) -> list[Output]:
     """A program's outputs, in order."""
-    with limits.timed(), at_field("program"):
-        program = parse(text)
-        machine = Machine(LIBRARY)
-        statements = Statements(text, machine)
+    with limits.timed():
+        machine, frames = Machine(LIBRARY), sys.getrecursionlimit()
+        program = Program(text, machine)
         try:
-            with _deep_stack():
-                statements.block(program.statements)({})
+            statements = parse(text).statements
+            sys.setrecursionlimit(max(frames, _FRAMES))
+            program.check(statements)
+            program.run(statements, {})
         except RecursionError:
             raise TooLargeError(
                 "Too large: this program's calls or expressions are nested too deeply.",
                 'Lower "maximum function depth", or use a loop.',
+                field="program",
             ) from None
+        except ExactOddsError as error:
+            error.field = error.field or "program"
+            raise
         finally:
+            sys.setrecursionlimit(frames)
             machine.forget()
-        return statements.outputs
-
-
-@contextmanager
-def _deep_stack() -> Iterator[None]:
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(before, _FRAMES))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(before)
+        return program.outputs

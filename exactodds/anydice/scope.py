@@ -5,7 +5,6 @@ A function sees its caller's variables, so a remembered call is keyed on those t
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import assert_never
 
 from exactodds.anydice import syntax
 from exactodds.anydice.syntax import Block, Expression, Signature
@@ -22,17 +21,17 @@ class Uses:
     def add_block(self, block: Block, own: frozenset[str]) -> frozenset[str]:
         """Take in a function's statements, and return the names that are surely set after them."""
         for statement in block:
-            if isinstance(statement, syntax.Assign):
+            if type(statement) is syntax.Assign:
                 self.add(statement.value, own)
                 self.assigned.add(statement.name)
                 own |= {statement.name}
-            elif isinstance(statement, syntax.Result):
+            elif type(statement) is syntax.Result:
                 self.add(statement.value, own)
-            elif isinstance(statement, syntax.Loop):
+            elif type(statement) is syntax.Loop:
                 self.add(statement.over, own)
                 self.assigned.add(statement.name)
                 self.add_block(statement.body, own | {statement.name})
-            elif isinstance(statement, syntax.If):
+            elif type(statement) is syntax.If:
                 surely = self.add_block(statement.otherwise, own)
                 for branch in statement.branches:
                     self.add(branch.condition, own)
@@ -42,27 +41,22 @@ class Uses:
 
     def add(self, expression: Expression, own: frozenset[str] = frozenset()) -> None:
         waiting: list[Expression | None] = [expression]
-        while waiting:
-            match node := waiting.pop():
-                case syntax.Number() | None:
-                    pass
-                case syntax.Variable():
-                    if node.name not in own:
-                        self.names.add(node.name)
-                case syntax.Binary():
-                    waiting += node.left, node.right
-                case syntax.Dice():
-                    waiting += node.count, node.faces
-                case syntax.Call():
-                    self.calls.add((node.signature, own))
-                    waiting += node.arguments
-                case syntax.Unary():
-                    waiting.append(node.operand)
-                case syntax.Sequence():
-                    for member in node.members:
-                        waiting += member.first, member.last, member.repeats
-                case _:
-                    assert_never(node)
+        for node in waiting:
+            if type(node) is syntax.Variable:
+                if node.name not in own:
+                    self.names.add(node.name)
+            elif type(node) is syntax.Binary:
+                waiting += node.left, node.right
+            elif type(node) is syntax.Dice:
+                waiting += node.count, node.faces
+            elif type(node) is syntax.Call:
+                self.calls.add((node.signature, own))
+                waiting += node.arguments
+            elif type(node) is syntax.Unary:
+                waiting.append(node.operand)
+            elif type(node) is syntax.Sequence:
+                for member in node.members:
+                    waiting += member.first, member.last, member.repeats
 
 
 def outer_names(uses: Uses, uses_of: Callable[[Signature], Uses]) -> set[str]:

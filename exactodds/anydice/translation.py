@@ -2,11 +2,11 @@
 
 Where a value is sure to be a number or a sequence, Python's own operators do the work: with N a
 number, `if N > 3 { result: N + 1 }` is `if v['N'] > 3: return v['N'] + 1`. Whatever else the
-body does is left to its closures, which share the variables. Of the program's text, only
+body does is left to the interpreter, which shares the variables. Of the program's text, only
 integers and the quoted names of variables reach the Python source.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import count, repeat
 from typing import NamedTuple, cast
@@ -14,7 +14,8 @@ from typing import NamedTuple, cast
 from exactodds.anydice import operators, syntax
 from exactodds.anydice.alike_faces import nodes_in
 from exactodds.anydice.expressions import SHORT
-from exactodds.anydice.machine import Kind, Machine, Start
+from exactodds.anydice.machine import Kind, Start
+from exactodds.anydice.statements import Statements
 from exactodds.anydice.values import EMPTY
 
 # The library's functions that give a sequence. The others give a number.
@@ -36,14 +37,14 @@ _UNKNOWN = _Code("", "unknown")
 class Translation:
     """One function, for one set of kinds of the variables that it starts with."""
 
-    def __init__(
-        self,
-        machine: Machine,
-        kinds: dict[str, Kind],
-        closure: Callable[[syntax.Expression | syntax.Statement], object],
-    ) -> None:
-        self._machine, self._kinds, self._closure = machine, kinds, closure
-        self._globals: dict[str, object] = {"EMPTY": EMPTY, "repeat": repeat}
+    def __init__(self, statements: Statements, kinds: dict[str, Kind]) -> None:
+        self._machine, self._kinds = statements.machine, kinds
+        self._globals: dict[str, object] = {
+            "EMPTY": EMPTY,
+            "repeat": repeat,
+            "value": statements.value,
+            "run_block": statements.run,
+        }
         self._serials = count()
 
     def start(self, body: syntax.Block, places: dict[str, int]) -> Start | None:
@@ -80,23 +81,15 @@ class Translation:
         self._globals[name] = value
         return name
 
-    def _by_closure(self, node: syntax.Expression | syntax.Statement) -> str:
-        """The closure is compiled when first needed, as most are never reached."""
-        name = self._named(None)
-
-        def first_use(variables: object) -> object:
-            self._globals[name] = compiled = self._closure(node)
-            return cast("Callable[[object], object]", compiled)(variables)
-
-        self._globals[name] = first_use
-        return f"{name}(v)"
+    def _interpreted(self, node: syntax.Expression) -> str:
+        return f"value({self._named(node)}, v)"
 
     def _block(self, block: syntax.Block, indent: str) -> Iterator[str]:
         if not block:
             yield f"{indent}pass"
         for node in block:
             if isinstance(node, syntax.Assign | syntax.Result):
-                value = self._code(node.value).text or self._by_closure(node.value)
+                value = self._code(node.value).text or self._interpreted(node.value)
                 target = f"v[{node.name!r}] =" if isinstance(node, syntax.Assign) else "return"
                 yield f"{indent}{target} {value}"
             elif isinstance(node, syntax.If) and (tests := self._conditions(node)):
@@ -108,11 +101,11 @@ class Translation:
             elif (
                 isinstance(node, syntax.Loop) and (over := self._code(node.over)).kind == "sequence"
             ):
-                yield f"{indent}for v[{node.name!r}] in {over.text}:"
-                yield f"{indent} machine.turn()"
+                yield f"{indent}for v[{node.name!r}] in machine.turns({over.text}):"
                 yield from self._block(node.body, indent + " ")
             else:
-                yield f"{indent}if (result := {self._by_closure(node)}) is not None: return result"
+                run = f"run_block({self._named((node,))}, v)"
+                yield f"{indent}if (result := {run}) is not None: return result"
 
     def _conditions(self, node: syntax.If) -> list[str]:
         tests = [self._code(branch.condition) for branch in node.branches]
@@ -147,7 +140,7 @@ class Translation:
             # Both sides are worked out, as either may be refused.
             return f"1 if ({left.total} != 0) {sign} ({right.total} != 0) else 0"
         if sign == "^":
-            return self._by_closure(node)
+            return self._interpreted(node)
         if sign in operators.ARITHMETIC:
             return f"{self._named(operators.ARITHMETIC[sign])}({left.total}, {right.total})"
         if sign == "@":
@@ -166,7 +159,7 @@ class Translation:
         return f"sum(map({self._named(operators.COMPARISONS[sign])}, {', '.join(sides)}))"
 
     def _sequence(self, node: syntax.Sequence) -> _Code:
-        """A long sequence is left to its closure, which checks its size."""
+        """A long sequence is left to the interpreter, which checks its size."""
         parts, short = [], []
         for member in node.members:
             first = self._code(member.first)
@@ -184,7 +177,7 @@ class Translation:
                 parts.append(f"{first.text},")
         text = f"({' '.join(parts)})"
         if short:
-            text = f"({text} if {' and '.join(short)} else {self._by_closure(node)})"
+            text = f"({text} if {' and '.join(short)} else {self._interpreted(node)})"
         return _Code(text, "sequence")
 
     def _call(self, node: syntax.Call) -> _Code:

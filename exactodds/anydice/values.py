@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 from exactodds import limits
 from exactodds.anydice.output import Depth
-from exactodds.core.distribution import Distribution, add_up, from_table, table_of
+from exactodds.anydice.sums import added
+from exactodds.core.distribution import Distribution, from_table, table_of
 from exactodds.errors import ExactOddsError, TooLargeError
 
 # A setting that can cut a roll short, and its value.
@@ -56,7 +57,7 @@ class Pool:
         if self.count == 1:
             return self
         if self.total is None:
-            self.total = lifted(_total, self)
+            self.total = lifted(_total, self) if self.spared else Pool(_total(self))
         return self.total
 
     def sparing(self, cause: Cause) -> "Pool":
@@ -70,7 +71,7 @@ EMPTY = Pool(None)
 
 
 def _total(pool: Pool) -> Die:
-    return None if pool.die is None else add_up([(pool.die, pool.count)])
+    return None if pool.die is None else added((pool.die, pool.count))
 
 
 def lifted(operation: Callable[..., Die], *pools: Pool) -> Pool:
@@ -121,7 +122,7 @@ def constant(number: int) -> Distribution:
 
 def from_counts(weights: Mapping[int, int]) -> Die:
     faces = sorted(weights)
-    ordered = [weights[face] for face in faces]
+    ordered = list(map(weights.__getitem__, faces))
     return from_table(faces, ordered, sum(ordered)) if faces else None
 
 

@@ -133,7 +133,7 @@ def random_expression(random, depth):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_translation_agrees_with_closures(seed, monkeypatch):
+def test_translation_agrees_with_the_interpreter(seed, monkeypatch):
     random = Random(seed)
     a, b, c, d = (random_expression(random, 3) for _ in range(4))
     program = (
@@ -141,9 +141,9 @@ def test_translation_agrees_with_closures(seed, monkeypatch):
         f"if 0 + {b} {{ result: {c} }} else if N = 1 {{ result: d2 }} result: {d} }} "
         "output [f (d3) (3d3)]"
     )
-    by_closures = chances(program)
+    interpreted = chances(program)
     monkeypatch.setattr(machine, "MANY_ROLLS", 0)
-    assert chances(program) == by_closures
+    assert chances(program) == interpreted
 
 
 RECURSIVE = "function: x N:n { if N = 6 { result: %s [x d6] } result: N } "
