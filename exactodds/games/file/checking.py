@@ -183,10 +183,9 @@ def _shown(number: int, table: Any, known: words.Names, settings: words.Names) -
     with within(f"shown, item {number}"):
         entry = schema.convert(table, schema.ShownEntry)
         with within("if"):
-            test = (
-                None if entry.condition is None else read_over_settings(entry.condition, settings)
-            )
-        return Shown(entry.title, read_expression(entry.of, known), test)
+            text = entry.condition
+            condition = None if text is None else read_over_settings(text, settings)
+        return Shown(entry.title, read_expression(entry.of, known), condition)
 
 
 def _check_no_loop(results: dict[str, Expression]) -> None:

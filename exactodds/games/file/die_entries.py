@@ -21,7 +21,7 @@ def read_dice(
     results: Mapping[str, Expression],
     unlisted: Collection[str],
 ) -> dict[str, Die]:
-    """The dice and then the decks, still empty. Open faces are a draft, but for the `unlisted`."""
+    """The dice, then the decks, which are still empty. A die not in `unlisted` may be a draft."""
     standard: dict[str, Die] = {}
     special: dict[str, Die] = {}
     for name, die in sorted(entry.dice.items(), key=lambda item: item[1].replaces is not None):

@@ -1,5 +1,7 @@
 """An expression in a game file, read and checked against the file's names."""
 
+from functools import lru_cache
+
 from exactodds.errors import ExactOddsError
 from exactodds.games.file.schema import named
 from exactodds.games.steps import Expression
@@ -9,10 +11,12 @@ from exactodds.notation.syntax import Name, Named, Node, has_dice, walk
 from exactodds.text import words
 
 ANY_NAME = "symbol, setting, variable or result"
+# A game often repeats an expression, and parsing is most of the time that it takes to load.
+_parsed = lru_cache(maxsize=256)(parse)
 
 
 def read_expression(text: str, known: words.Names, kind: str = ANY_NAME) -> Expression:
-    return Expression(text, resolved(parse(text), known, kind))
+    return Expression(text, resolved(_parsed(text), known, kind))
 
 
 def resolved(node: Node, known: words.Names, kind: str = ANY_NAME) -> Node:

@@ -11,7 +11,7 @@ _JOINED = ("dice", "decks", "settings", "results", "labels", "profiles")
 
 
 def overridden(base: GameEntry, over: GameEntry, source: str) -> GameEntry:
-    """`source` is what to call the file of `base`, which is changed in place."""
+    """The game of `base` with the changes of `over`. Uses up `base`, which came from `source`."""
     _check_dice_names(base, over)
     merged = _merged(base, over)
     inherited = set(base.symbols)
@@ -23,7 +23,7 @@ def overridden(base: GameEntry, over: GameEntry, source: str) -> GameEntry:
     merged.letters = kept | over.letters
     if over.goal is not None:
         merged.fallback_goal = over.fallback_goal
-    # A default that this file gives is the owner's own, so no other setting needs it given again.
+    # A default that this file gives is no guess, so it meets the `needs` of other settings.
     own = {name for name, setting in over.settings.items() if setting.default is not None}
     for setting in base.settings.values():
         setting.needs = [each for each in setting.needs or () if words.lower(each) not in own]

@@ -123,7 +123,7 @@ class _Chain:
             raise ExactOddsError(f"over {_LONGEST_CHAIN} files extend each other.", "Merge some.")
         self._paths.append(path.resolve())
         if _BUILT_IN in (path.parent, path.parent.parent) and path.suffix == ".toml":
-            # A built-in game is UTF-8, and to detect that would slow every command.
+            # Built-in games are UTF-8. Detecting the encoding would slow every command.
             table = toml.read_table(path.read_text("utf-8"))
             table = migrating.making_room(path.stem, table, self._taken)
             self._unlisted |= {

@@ -33,10 +33,10 @@ def to_format_3(own: GameEntry, whole: GameEntry) -> None:
         with within(step.place):
             _refuse_later_keys(entry := step.entry, "until", "dice_stay", "so_that", "reset")
         if entry.times is not None:
-            # The turns of a loop shared one table.
+            # In format 2, the turns of a loop share one table.
             entry.dice_stay = True
         if entry.explode and whole.decks:
-            # Cards did not explode.
+            # In format 2, cards do not explode.
             kinds = entry.dice or whole.dice
             dice = [kind for kind in kinds if not words.find(words.lower(kind), whole.decks)]
             entry.dice = dice or entry.dice
@@ -66,7 +66,7 @@ def as_extended(built_in: Path, namesake: Path | None, file_format: int) -> Path
 
 def making_room(game: str, table: dict[str, Any], taken: Collection[str]) -> dict[str, Any]:
     """A built-in game's TOML, with `built_in_` before each later name that is `taken`."""
-    # A file may also have written one of its own names as a plural.
+    # The later name also clashes if the file could have written it as a plural of its own name.
     clashes = {name for name in _GAINED_WITH_FORMAT_2.get(game, ()) if words.find(name, taken)}
 
     def renamed(item: Any) -> Any:

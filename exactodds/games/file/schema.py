@@ -102,7 +102,7 @@ _TYPES = {
     "bool": "true or false",
     "decimal": "a decimal number",
 }
-# Where a key that stands above every heading may have been meant to go, by the type of its value.
+# By the type of its value, the heading that an unknown key at the top of a file may lack.
 _HEADINGS = {
     list: "of a die, such as [dice.black]",
     int: "[settings]",
@@ -114,8 +114,8 @@ _OFTEN_MISPLACED = ("goal", "priced_in", "extends", "carry", "reroll_once")
 
 @contextmanager
 def within(place: str) -> Iterator[None]:
-    """Around the reading of a file or an entry: puts its place in front of any error."""
-    # Each of a file's entries is read within its place, so one check times them all.
+    """Put the place of a file or an entry in front of any error that reading it raises."""
+    # Every entry is read inside a `within`, so this one check keeps all reading on the clock.
     limits.check("reading this game")
     try:
         yield

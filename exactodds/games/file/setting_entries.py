@@ -44,7 +44,7 @@ def read_profile(table: Mapping[str, object], settings: Mapping[str, Setting]) -
 
 
 def check_rolls_can_vary(game: Game) -> None:
-    """A setting that takes a roll has no one value, so nothing may need one of it."""
+    """Refuse a setting that takes a roll wherever the game needs a fixed value for it."""
     shown = (each.condition.node for each in game.shown if each.condition)
     picks = (step.so_that.node for step in steps_of(Handling, game.steps) if step.so_that)
     tested = (name for node in (*shown, *picks) for name in free_names(node))

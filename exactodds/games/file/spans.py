@@ -54,6 +54,6 @@ def _applied(operator: str, spans: Sequence[Reach]) -> Reach:
 
 
 def _truths(test: str, *spans: Reach) -> Reach:
-    """A test that goes by signs alone need only be tried at each end, and nearest to 0."""
+    """The limits of a test that reads only signs: three values show every sign in a span."""
     tried = ((span.least, min(max(0, span.least), span.most), span.most) for span in spans)
     return among(*(int(operators.OPERATORS[test].meaning(*each)) for each in product(*tried)))

@@ -41,7 +41,7 @@ class StepEntry(Struct, omit_defaults=True):
     steps: list[Any] | None = None
 
 
-# Where one item may stand for a list of one.
+# The keys whose list of one item needs no brackets.
 _LISTS = ("dice", "faces", "reset", "roll_pool", "explode", "set")
 _HANDLINGS = ("reroll", "turn", "keep")
 _ROLLS = ("roll_pool", "roll")
@@ -73,7 +73,7 @@ class WrittenStep(Struct):
         return " ".join((self.entry.name or "").split())
 
     def table(self, default_name: str = "") -> dict[str, object]:
-        """The step as a TOML table, with what any file that extends its game has put inside it."""
+        """The step as a TOML table, including any inner steps that an extending file replaced."""
         table = {"name": ""} | to_builtins(self.entry)
         table["name"] = self.name or default_name
         table["choose"] = {key: option.table() for key, option in self.options.items()}

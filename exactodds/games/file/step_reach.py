@@ -29,9 +29,9 @@ _RESULTS_DEEP = 4
 
 
 def check_steps_apply(game: Game, inherited: Collection[str]) -> None:
-    """`inherited` holds the places of the steps of a game that this one extends.
+    """`inherited` holds the places of the steps that came through `extends`.
 
-    A file's own dice or bounds may leave one of those with nothing to do, which is no mistake.
+    A file's own dice or bounds may leave an inherited step with nothing to do, which is no mistake.
     """
     if not game.steps:
         return
@@ -123,7 +123,7 @@ class _Possible:
         return [die for die in dice if allows(step.kinds, die)]
 
     def _span(self, node: Node, seen: dict[str, Reach] | None = None) -> Reach:
-        """`seen` may fix some names, and gains every name that is read."""
+        """The limits of an expression. `seen` may fix some names, and gains each that is read."""
         known = {} if seen is None else seen
 
         def of_name(name: str, depth: int = 0) -> Reach:

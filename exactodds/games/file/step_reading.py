@@ -89,7 +89,7 @@ class StepReader:
             done.append(s.Choose(tuple(options), by_opponent))
         steps: s.Steps = (*done, *self.steps(step.steps, f"{number}."))
         steps = (s.Spend(price, steps, "opponent" in (side, chooser)),) if price else steps
-        # To pick an option is to agree to its price once, but not to each turn of it, nor to keep.
+        # Picking an option agrees to one payment. The player may still pass on a loop or a keep.
         may_pass |= bool(
             price and not entry.forced and (times or until or isinstance(handling, s.Keep))
         )

@@ -17,7 +17,7 @@ _TUNED, _OWN_FACES = ", as tune chose it.", ", with your own faces."
 
 
 def _toml(table: Mapping[str, Any]) -> list[str]:
-    """The table's lines. Text of several lines is written as several lines."""
+    """The table as lines of TOML. A line break in a text stays a line break."""
     import tomlkit
 
     def item(value: Any) -> Any:
@@ -168,23 +168,27 @@ def as_seen_from(file: Path, game: Game) -> str:
 
 def is_tuned_file(text: str) -> bool:
     """Whether `with_tuning` wrote this file, and it still gives nothing but settings and faces."""
-    return _sections_in(text, _TUNED) in (set(), {"settings"}, {"dice"}, {"settings", "dice"})
+    return _TUNED in _comment_in(text) and _gives_only_faces(text, "settings")
 
 
 def is_file_of_faces(text: str) -> bool:
     """Whether `with_faces` wrote this valid game file, and it still gives nothing but faces."""
-    return _sections_in(text, _OWN_FACES) == {"dice"}
+    is_marked = _comment_in(text).endswith(_OWN_FACES)
+    return is_marked and _gives_only_faces(text) and "dice" in read_table(text)
 
 
-def _sections_in(text: str, mark: str) -> set[str] | None:
-    """What a file changes. None if its comment lacks the mark, or a die has more than faces."""
-    comment = " ".join(line.lstrip("# ") for line in text.splitlines() if line.startswith("#"))
+def _comment_in(text: str) -> str:
+    return " ".join(line.lstrip("# ") for line in text.splitlines() if line.startswith("#"))
+
+
+def _gives_only_faces(text: str, *other_keys: str) -> bool:
     table = read_table(text)
     dice = table.get("dice", {})
-    if mark not in comment or not isinstance(dice, dict):
-        return None
-    only_faces = all(isinstance(die, dict) and set(die) == {"faces"} for die in dice.values())
-    return set(table) - {"format", "extends"} if only_faces else None
+    return (
+        set(table) <= {"format", "extends", "dice", *other_keys}
+        and isinstance(dice, dict)
+        and all(isinstance(die, dict) and set(die) == {"faces"} for die in dice.values())
+    )
 
 
 def commented(comment: str, table: Mapping[str, Any]) -> str:
