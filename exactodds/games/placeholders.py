@@ -1,45 +1,28 @@
 """Which of a game's unknown faces an answer rests on, and which of them are a draft."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
-from pathlib import Path
 
 from exactodds.core.symbols import Symbols
-from exactodds.games.file.toml import read_table
 from exactodds.games.model import Die, Game
 from exactodds.sentences import Question, first_of, say
 from exactodds.text import notes, words
 
-_BUILT_IN = Path(__file__).resolve().parent / "builtin"
-
 
 def guessed_among(dice: Iterable[Die], seen: Callable[[Symbols], object]) -> list[str]:
-    """The dice whose placeholder faces make a difference, if a face is `seen` so."""
+    """The dice whose placeholder faces make a difference. `seen` gives what matters of a face."""
     unknowns = dict.fromkeys(each.unknown for each in dice if each.unknown)
     return [each.owner for each in unknowns if len(set(map(seen, each.could_be))) > 1]
 
 
 def drafts_in(game: Game) -> frozenset[str]:
-    """The dice whose open faces are for a designer to choose, and not for an owner to look up.
-
-    Only a built-in game has real faces that nobody has listed.
-    """
-    owners = frozenset(die.unknown.owner for die in game.dice.values() if die.unknown)
-    built_in = (path for path in game.files if owners and path.is_relative_to(_BUILT_IN))
-    return owners.difference(*map(_unlisted_in, built_in))
-
-
-@cache
-def _unlisted_in(built_in: Path) -> frozenset[str]:
-    dice = read_table(built_in.read_text(encoding="utf-8")).get("dice", {})
-    return frozenset(name for name, die in dice.items() if "placeholder" in die)
+    """The dice whose open faces are for a designer to choose, and not for an owner to look up."""
+    unknowns = (die.unknown for die in game.dice.values())
+    return frozenset(each.owner for each in unknowns if each and each.is_draft)
 
 
 def is_draft(game: Game) -> bool:
     """Whether the game has open faces, and all of them are a draft."""
-    drafts = drafts_in(game)
-    owners = (die.unknown.owner for die in game.dice.values() if die.unknown)
-    return bool(drafts) and drafts.issuperset(owners)
+    return {die.unknown.is_draft for die in game.dice.values() if die.unknown} == {True}
 
 
 def stand_in_word(game: Game) -> str:
