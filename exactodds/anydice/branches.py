@@ -4,10 +4,11 @@ A branch that gives the empty die is dropped, and the others are scaled up. That
 rolling again, so the chance of reaching a depth is that of reaching it in any of the tries.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from math import lcm, prod
+from operator import itemgetter
 from typing import Literal, TypeAlias, cast
 
 from exactodds import limits
@@ -55,20 +56,22 @@ def follow(
     ]
     rolled = [value for value, how in given if how != "whole" and isinstance(value, Pool)]
     tables = [_rolls(value, reading) for value, reading in given]
-    if in_order or causes_in(*rolled):
-        count = prod(map(len, tables))
-        limits.check(_WHAT, memory=count * _RESULT_BYTES)
-        # The first argument changes fastest.
-        ordered = [
-            sorted(table, reverse=how == "highest first")  # type: ignore[type-var]
+    causes = causes_in(*rolled)
+    if in_order := in_order or bool(causes):
+        tables = [
+            dict(sorted(table.items(), reverse=how == "highest first"))
             for table, how in zip(tables, readings, strict=True)
         ]
-        with paced(_WHAT, product(*ordered[::-1]), count) as turns:
-            function = {roll[::-1]: function(roll[::-1]) for roll in turns}.__getitem__
-    results = _results(function, tables)
+    if causes:
+        # The rolls that a depth spares are gone through again, and must give the same results.
+        count = prod(map(len, tables))
+        limits.check(_WHAT, memory=count * _RESULT_BYTES)
+        with paced(_WHAT, _every_roll(tables, in_order), count) as turns:
+            function = {roll: function(roll) for roll in turns}.__getitem__
+    results = _results(function, tables, in_order)
     pools = [result for result in results if isinstance(result, Pool)]
     spared = {}
-    for cause in causes_in(*rolled, *pools):
+    for cause in causes | causes_in(*pools):
         chance, reached = chance_spared(cause, *rolled), results
         if not chance:
             reached = {}
@@ -103,16 +106,31 @@ def _rolls(value: Value, reading: Reading, sparing: Cause | None = None) -> _Tab
     return {roll[::-1]: ways for roll, ways in rolls.items()}
 
 
-def _results(function: Callable[[Arguments], Value], tables: list[_Table]) -> dict[Value, int]:
+def _every_roll(tables: list[_Table], in_order: bool) -> Iterator[Arguments]:
+    """In the site's order the first argument changes fastest, and otherwise the last does."""
+    if in_order and len(tables) > 1:
+        return map(itemgetter(slice(None, None, -1)), product(*tables[::-1]))
+    return product(*tables)
+
+
+def _products(firsts: Iterable[int], seconds: Collection[int]) -> Iterable[int]:
+    return (first * second for first in firsts for second in seconds)
+
+
+def _results(
+    function: Callable[[Arguments], Value], tables: list[_Table], in_order: bool = False
+) -> dict[Value, int]:
     """The weight of each result, which is a number or one die."""
     count = prod(map(len, tables))
     limits.check(_WHAT, time=count * 300)
     # A factor that every roll shares changes no chance.
-    varied = [table.values() for table in tables if len(table) != 1]
-    weights = varied[0] if len(varied) == 1 else map(prod, product(*varied))
+    varied = [table.values() for table in tables[:: -1 if in_order else 1] if len(table) != 1]
+    weights: Iterable[int] = varied[0] if varied else (1,)
+    for more in varied[1:]:
+        weights = _products(weights, more)
     results: dict[Value, int] = {}
     held = 0
-    with paced(_WHAT, zip(product(*tables), weights, strict=True), count) as turns:
+    with paced(_WHAT, zip(_every_roll(tables, in_order), weights, strict=True), count) as turns:
         for roll, weight in turns:
             result = function(roll)
             if type(result) is not int:

@@ -5,13 +5,12 @@ terminals, is several times as quick.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
-from lark import Token
 from lark.parsers.lalr_parser_state import ParserState
 
-from exactodds.anydice.syntax import Program
+from exactodds.anydice.syntax import Program, Token
 from exactodds.anydice.syntax_builder import Builder
 from exactodds.notation.saved_parsers import parser_for
 
@@ -45,11 +44,7 @@ def tokens_of(text: str) -> Iterator[Token]:
         if terminal := match.lastgroup:
             start = match.end(1)
             written = text[start : match.end()]
-            # Token's own constructor takes longer than the parser does to accept a token.
-            token = str.__new__(Token, written)
-            token.type = keywords.get(written, terminal)
-            token.value, token.start_pos = written, start
-            yield token
+            yield Token(keywords.get(written, terminal), written, start)
 
 
 def tree_of(text: str) -> tuple[Program, int]:
@@ -57,12 +52,10 @@ def tree_of(text: str) -> tuple[Program, int]:
 
     Raises Lark's `UnexpectedToken` at the first token that cannot come next.
     """
-    feed = _unused_parser().copy(deepcopy_values=False).feed_token
+    feed: Callable[..., Program] = _unused_parser().copy(deepcopy_values=False).feed_token
     count = 0
     for token in tokens_of(text):
         if token.type != "COMMENT":
             feed(token)
             count += 1
-    end = str.__new__(Token)
-    end.type, end.start_pos = "$END", len(text)
-    return feed(end, is_end=True), count
+    return feed(Token("$END", "", len(text)), True), count

@@ -40,12 +40,12 @@ class _Stop:
     """Where the parser stopped: the tokens `before` it, the one `found`, and the open brackets."""
 
     def __init__(self, text: str, position: int) -> None:
-        tokens = [_Token(token.start_pos or 0, token.value) for token in tokens_of(text[:position])]
+        tokens = [_Token(token.start_pos, token.value) for token in tokens_of(text[:position])]
         self.comments = [token for token in tokens if token.text[0] == "\\"]
         self.before = [token for token in tokens if token.text[0] != "\\"]
         self.last = self.before[-1] if self.before else _Token(0, "")
         self.position, self.rest = position, text[position:]
-        self.found = str(next(tokens_of(self.rest), ""))
+        self.found = next((token.value for token in tokens_of(self.rest)), "")
         self.shown = words.quote(words.printable(self.found))
         self.opens_a_line = "\n" in text[self.last.position : position]
         self.open: list[_Token] = []

@@ -102,7 +102,7 @@ def _explode(machine: Machine, pool: Pool) -> Value:
 
 
 def _exploded(die: Distribution, cause: Cause) -> Pool:
-    """A die that no depth has cut yet. It stops after some explosions, or is cut short."""
+    """A die that no depth has cut yet either stops after some explosions or is cut short."""
     rolls = cause[1] + 1
     *others, (top, again) = zip(*table_of(die), strict=True)
     bits, size = rolls * (die.total - 1).bit_length(), rolls * len(others)

@@ -16,7 +16,7 @@ from exactodds.core.pacing import BATCH
 
 Variables: TypeAlias = dict[str, Value]
 Causes: TypeAlias = frozenset[Cause]
-# Given the variables that a function sees, this returns what to run for each roll.
+# From the variables that a function sees, to what is run for each roll.
 Start: TypeAlias = Callable[["Machine", Variables], Callable[[Arguments], Value]]
 Kind: TypeAlias = Literal["number", "sequence", "unknown"]
 
@@ -31,7 +31,7 @@ _BYTES_BETWEEN_LOOKS = 10_000
 LARGE_BYTES = 100_000
 # So few dice have too few rolls to be worth merging their faces.
 _FEW_DICE = 2
-# A function is translated into Python once it has this many rolls to run for, which repays it.
+# Translating a function into Python pays once it has this many rolls to run for.
 MANY_ROLLS = 300
 _KINDS: dict[object, Kind] = {int: "number", "n": "number", tuple: "sequence", "s": "sequence"}
 
@@ -219,10 +219,19 @@ class Machine:
             if isinstance(value, Pool) and reading != "whole"
         )
         self.hold(room)
-        result = follow(branch, arguments, readings, in_order=carries)
+        may_touch = self._may_touch(called, (*arguments, *seen.values()))
+        result = follow(branch if may_touch else run, arguments, readings, in_order=carries)
         self.hold(-room)
         self.depth -= deeper
         return result
+
+    def _may_touch(self, called: list[Routine | None], values: Arguments) -> bool:
+        """Whether a function could meet a depth: in a call, or in a die that it is given."""
+        return (
+            self.depth >= self.function_depth
+            or not all(each and each.plain for each in called)
+            or any(type(value) is Pool and value.spared for value in values)
+        )
 
     def _quickest(
         self, routine: Routine, arguments: Arguments, seen: Variables, runs: int

@@ -10,7 +10,7 @@ from exactodds.anydice.parser import parse
 from exactodds.anydice.program import Program
 from exactodds.errors import ExactOddsError, TooLargeError
 
-# A call in a program takes up to a dozen of Python's frames, so this allows a depth of about 500.
+# A call in a program takes up to a dozen of Python's frames, so these allow a depth of about 500.
 _FRAMES = 6000
 
 

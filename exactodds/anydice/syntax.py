@@ -19,6 +19,14 @@ Signature: TypeAlias = tuple[str, ...]
 SLOT = "?"
 
 
+class Token(Struct, gc=False):
+    """What Lark's parser reads of a token. Lark's own class takes longer to make than to parse."""
+
+    type: str
+    value: str
+    start_pos: int
+
+
 class Node(Struct, frozen=True):
     position: int
 

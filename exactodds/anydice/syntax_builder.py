@@ -6,9 +6,10 @@ No tree of Lark's is built in between, which saves time and needs no recursion.
 import re
 from typing import Any, TypeAlias, cast
 
-from lark import Token, Transformer
+from lark import Transformer
 
 from exactodds.anydice import syntax
+from exactodds.anydice.syntax import Token
 
 # What a rule matched: tokens, finished nodes, and the lists that earlier rules began.
 Parts: TypeAlias = list[Any]
@@ -38,7 +39,7 @@ class Builder(Transformer[Token, syntax.Program]):
 
     def print(self, parts: Parts) -> Parts:
         block: Parts = parts[0]
-        name = _pieces(parts[4]) if parts[3:] else None
+        name = _pieces(parts[4].value, parts[4].start_pos) if parts[3:] else None
         block.append(syntax.Print(parts[1].start_pos, _node(parts[2]), name))
         return block
 
@@ -75,8 +76,8 @@ class Builder(Transformer[Token, syntax.Program]):
     def set(self, parts: Parts) -> Parts:
         block: Parts = parts[0]
         _, keyword, setting, _, value = parts
-        value = value[1:-1] if type(value) is Token else _node(value)
-        block.append(syntax.Set(keyword.start_pos, setting[1:-1], value))
+        value = value.value[1:-1] if type(value) is Token else _node(value)
+        block.append(syntax.Set(keyword.start_pos, setting.value[1:-1], value))
         return block
 
     def branches(self, parts: Parts) -> Parts:
@@ -137,10 +138,9 @@ class Builder(Transformer[Token, syntax.Program]):
 def _node(part: Any) -> syntax.Expression:
     """The expression of a number's or a name's token, of a chain, or of a finished atom."""
     if type(part) is Token:
-        position: int = part.start_pos  # type: ignore[assignment]
         if part.type == "NUMBER":
-            return syntax.Number(position, int(part.value))
-        return syntax.Variable(position, part.value)
+            return syntax.Number(part.start_pos, int(part.value))
+        return syntax.Variable(part.start_pos, part.value)
     node: syntax.Expression = _by_precedence(part) if type(part) is list else part
     return node
 
@@ -168,7 +168,7 @@ def _slots(parts: Parts) -> tuple[syntax.Signature, tuple[Any, ...]]:
     """The signature of a call or a heading, and the arguments or parameters in its slots."""
     signature, filling = [], []
     for part in parts:
-        if type(part) is Token:
+        if type(part) is Token and part.type != "NUMBER":
             signature.append(part.value)
         else:
             signature.append(syntax.SLOT)
@@ -176,14 +176,14 @@ def _slots(parts: Parts) -> tuple[syntax.Signature, tuple[Any, ...]]:
     return tuple(signature), tuple(filling)
 
 
-def _pieces(name: Token) -> tuple[str | syntax.Variable, ...]:
+def _pieces(name: str, start: int) -> tuple[str | syntax.Variable, ...]:
     """`"d[N]!"` is "d", the variable N, and "!"."""
     if "[" not in name:
         return (name[1:-1],) if name[2:] else ()
     pieces: list[str | syntax.Variable] = []
     done = 1
     for match in _VARIABLE_IN_TEXT.finditer(name):
-        position = (name.start_pos or 0) + match.start(1)
+        position = start + match.start(1)
         pieces += [name[done : match.start()], syntax.Variable(position, match[1])]
         done = match.end()
     return tuple(filter(None, [*pieces, name[done:-1]]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, repeat
 from math import lcm, prod
 from typing import TypeAlias
 
@@ -142,6 +143,8 @@ def keep_ranks(pool: Pool, ranks: range, score: Scoring | None = None) -> Distri
 
 
 def values_of(pool: Pool) -> list[Number]:
+    if len(pool) == 1:
+        return list(table_of(pool[0][0])[0])
     return sorted({value for each, _ in pool for value in table_of(each)[0]})
 
 
@@ -189,13 +192,16 @@ def _highest(pool: Pool, bits: int) -> Distribution:
     values = values_of(pool)
     each_value = len(pool) * limits.product_time(bits, min(bits, 20_000))
     limits.check(_WHAT, time=len(values) * each_value, memory=len(values) * (150 + bits // 4))
-    at_most, before = [0] * len(pool), 0
-    possible, weights = [], []
-    tables = [each.weights for each, _ in pool]
-    for value in values:
-        limits.check(_WHAT)
-        at_most = [so_far + t.get(value, 0) for so_far, t in zip(at_most, tables, strict=True)]
-        now = prod(weight**n for weight, (_, n) in zip(at_most, pool, strict=True))
+    columns = []
+    for each, n in pool:
+        own = table_of(each)[1]
+        if len(own) < len(values):
+            own = list(map(each.weights.get, values, repeat(0)))
+        columns.append(map(pow, accumulate(own), repeat(n)))
+    possible, weights, before = [], [], 0
+    for value, now in zip(values, map(prod, zip(*columns, strict=True)), strict=True):
+        if bits > _QUICK_BITS:
+            limits.check(_WHAT)
         if now > before:
             possible.append(value)
             weights.append(now - before)
@@ -213,7 +219,8 @@ def _one_of_like_dice(each: Distribution, count: int, rank: int, bits: int) -> D
     limits.check(_WHAT, time=len(values) * each_value, memory=len(values) * (150 + bits // 4))
     ways, at_most, before = [], 0, 0
     for weight in weights:
-        limits.check(_WHAT)
+        if bits > _QUICK_BITS:
+            limits.check(_WHAT)
         at_most += weight
         above, term, so_far = each.total - at_most, 1, 1
         for j in range(rank):

@@ -116,13 +116,18 @@ def _like_dice(each: Distribution, count: int) -> list[tuple[tuple[Any, ...], in
     partial: list[tuple[tuple[Any, ...], int]] = [((), 1)]
     complete = []
     for face, weight in reversed(list(each.weights.items())):
-        grown = []
-        for dice, ways in partial:
-            left = count - len(dice)
-            complete.append((dice + (face,) * left, ways * weight**left))
-            if left > 1 and face != lowest:
-                limits.check(_WHAT)
-                some = islice(showing(left, weight), 1, left)
-                grown += [(dice + (face,) * n, ways * choices) for n, choices in some]
+        grown: list[tuple[tuple[Any, ...], int]] = []
+        # By the number of dice left: how many may show this face and leave some, in how many ways.
+        runs: dict[int, list[tuple[int, int]]] = {}
+        with paced(_WHAT, partial, len(partial)) as turns:
+            for dice, ways in turns:
+                left = count - len(dice)
+                complete.append((dice + (face,) * left, ways * weight**left))
+                if left > 1 and face != lowest:
+                    if left not in runs:
+                        limits.check(_WHAT)
+                        runs[left] = list(islice(showing(left, weight), 1, left))
+                    for n, choices in runs[left]:
+                        grown.append((dice + (face,) * n, ways * choices))
         partial += grown
     return complete
