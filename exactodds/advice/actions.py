@@ -51,7 +51,7 @@ def _tag(heap: Heap, held: Sequence[Heap]) -> str:
 def picking(
     script: Script, choice: Select, picked: Sequence[Lying] = (), left: Sequence[Lying] = ()
 ) -> Action:
-    """What a selection does with the dice that it takes."""
+    """What a selection does with the dice taken."""
     _, step, price = script.decisions[choice]
     match step:
         case s.Keep():

@@ -40,7 +40,7 @@ class BestPlay(Drawable):
 
     @property
     def advice(self) -> str:
-        """Of the best options, that which spends and rerolls least."""
+        """The best option; among equals, the one that spends and rerolls least."""
         return self._verdict().advice
 
     @property

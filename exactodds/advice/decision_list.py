@@ -22,7 +22,7 @@ _WHAT = "merging the policy's cases"
 
 
 class Bound(NamedTuple):
-    """That the value in one column is at least, or at most, so much."""
+    """A test: whether the value in one column is at least, or at most, so much."""
 
     column: int
     at_least: bool
@@ -36,12 +36,19 @@ class Line(NamedTuple, Generic[A]):
 
 
 def decision_list(
-    cases: Sequence[Sequence[Number]], suits: Mapping[A, int], most_lines: int
+    cases: Sequence[Sequence[Number]],
+    suits: Mapping[A, int],
+    most_lines: int,
+    usual: A | None = None,
 ) -> list[Line[A]]:
-    """`suits` gives each action's cases. No two cases are the same, and each has an action."""
+    """`suits` gives each action's cases. No two cases are the same, and each has an action.
+
+    The list ends in the `usual` action, if one is given; else in whichever makes it shortest.
+    """
     tests, everything = _tests(cases), (1 << len(cases)) - 1
     commonest = sorted(suits, key=lambda action: -suits[action].bit_count())[:_ENDINGS_TRIED]
-    lists = [_ending_in(usual, tests, suits, everything, most_lines) for usual in commonest]
+    endings = commonest if usual is None else [usual]
+    lists = [_ending_in(ending, tests, suits, everything, most_lines) for ending in endings]
     shortest = min(lists, key=lambda lines: (len(lines), sum(len(line.bounds) for line in lines)))
     # Neighbours with one action may come in any order, and a ladder of thresholds reads best.
     runs = groupby(shortest, key=lambda line: (line.action, bool(line.bounds)))
@@ -52,22 +59,11 @@ def _rung(line: Line[A]) -> list[tuple[int, Number]]:
     return [(bound.column, -bound.value) for bound in line.bounds]
 
 
-def exceptions_to(
-    usual: A, cases: Sequence[Sequence[Number]], suits: Mapping[A, int], most_lines: int
-) -> list[Line[A]]:
-    """The lines of a decision list that come before "otherwise, `usual`"."""
-    everything = (1 << len(cases)) - 1
-    if suits.get(usual) == everything:
-        return []
-    lines = _ending_in(usual, _tests(cases), {usual: 0, **suits}, everything, most_lines)
-    return [line for line in lines if line.action != usual]
-
-
 def _ending_in(
     usual: A, tests: Mapping[Bound, int], suits: Mapping[A, int], left: int, most_lines: int
 ) -> list[Line[A]]:
     lines: list[Line[A]] = []
-    while unusual := left & ~suits[usual]:
+    while unusual := left & ~suits.get(usual, 0):
         if len(lines) == most_lines:
             return [*lines, Line((), None)]
         grown = {
@@ -114,10 +110,8 @@ def _grown(
         limits.check(_WHAT)
         merits = {}
         for bound, test in tests.items():
-            good, bad = (
-                (cases & test & suited & wanted).bit_count(),
-                (cases & test & ~suited).bit_count(),
-            )
+            good = (cases & test & suited & wanted).bit_count()
+            bad = (cases & test & ~suited).bit_count()
             if good and cases & ~test:
                 merits[bound] = Fraction(good, good + bad), good
         bounds.append(max(merits, key=merits.__getitem__))

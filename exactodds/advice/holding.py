@@ -11,17 +11,16 @@ from exactodds import limits
 from exactodds.advice import wording
 from exactodds.advice.actions import places_of
 from exactodds.advice.held_dice import HeldDice, Table
-from exactodds.advice.holding_crib import Crib
-from exactodds.advice.outcomes import chances_of
-from exactodds.advice.policy import WITHOUT_REROLLS, Asked, Baseline, CribSection, Findings, Moment
+from exactodds.advice.holding_crib import crib
+from exactodds.advice.policy import WITHOUT_REROLLS, Asked, Baseline, Findings, Moment, chances_of
 from exactodds.advice.position import Action, Lying, Position, Shown, turns_left
-from exactodds.advice.table import Coming, Slot, placed
+from exactodds.advice.table import Coming, Slot, misfit, placed
 from exactodds.core.distribution import Distribution, errors_in, from_weights
 from exactodds.core.later import Later
 from exactodds.core.numerals import Number
 from exactodds.decisions.goal import Worth, mean_worth
 from exactodds.decisions.verdict import Scored, Subject
-from exactodds.errors import ExactOddsError, at_field
+from exactodds.errors import ExactOddsError
 from exactodds.games.rerolling import Rerolls
 from exactodds.sentences import Input, say
 from exactodds.solver import holds
@@ -31,7 +30,7 @@ from exactodds.text import words
 def is_of_rerolls(
     rules: Rerolls, step: str | None, first: Shown | None, later: Sequence[Shown]
 ) -> bool:
-    """Whether a player says no more than the dice, the rerolling step, and its turns at first."""
+    """Whether holds can take all that the player says: dice, the step, and at first its turns."""
     name, values = turns_left(rules.name), first.values if first else {}
     if values.keys() - {name} or any(each.values for each in later):
         return False
@@ -52,6 +51,9 @@ class Holding:
             for group, faces in enumerate(kind.alike)
             for face in faces
         }
+        every = (Lying(kind.label, face) for kind in dice.kinds for face in kind.faces)
+        # Dice are listed by kind, and then as each kind lists its faces.
+        self._rank = {die: rank for rank, die in enumerate(every)}.__getitem__
 
     def table(self, step: str | None) -> Sequence[Slot]:
         kinds = map(self._dice.kinds.__getitem__, self._dice.order)
@@ -64,64 +66,57 @@ class Holding:
                 say("For a later reroll, give ", Input("rerolls"), " the number that are left."),
                 field=shown.field if step is None else "step",
             )
-        dice = placed(shown, self.table(None))
+        slots = self.table(None)
+        if error := misfit(shown._replace(faces=shown.faces or ()), [slots]):
+            raise error
+        dice = placed(shown, slots) or ()
         if step is not None and self._rules.turns > 1 and not shown.values:
-            raise ExactOddsError(
+            raise shown.error(
                 f"The answer depends on {self._left}, which the dice do not show.",
                 say("Say how things stand, as in ", shown.mention(f"..., {self._left}=1"), "."),
-                field=shown.field,
             )
         return Position(dice, {self._left: self._rules.turns, **shown.values})
 
     def follow(self, position: Position | None, shown: Shown) -> Position:
+        if position is None and shown.taken:
+            raise shown.refusal("no dice are rolled yet.", "Give them with ", Input("rolled"), ".")
         if position is None:
-            if shown.taken:
-                raise shown.refusal(
-                    "no dice are rolled yet.", say("Give them with ", Input("rolled"), ".")
-                )
             return self.locate(shown, None)
-        if not (options := self._options(position)):
+        if not (taken := self._taken(position, shown)):
             raise shown.refusal("no reroll is left, so the dice stand.", "Leave it out.")
-        if shown.taken[1:]:
-            raise ExactOddsError(
-                say(shown.mention(), " takes one reroll."),
-                "Give it again for each later one.",
-                field=shown.field,
-            )
-        taken = [action for action, each in options if each.score == options[0][1].score]
-        if shown.taken:
-            with at_field(shown.field):
-                taken = self._named(shown.taken[0], position, [action for action, _ in options])
         is_stop = shown.faces is None and not (shown.values or taken[0].picked)
         dice = position.dice if is_stop else self.locate(shown, None).dice
         for action in taken:
             if Counter(action.left) <= Counter(dice):
                 left = position.values[self._left] - 1 if action.picked else 0
                 return Position(dice, {self._left: left})
-        example = shown.mention("keep FACES then FACES")
-        other = "" if shown.taken else say(" If you chose otherwise, say so: ", example, ".")
-        raise shown.refusal(
-            f"the dice cannot show that after you {wording.said(taken[0])}.",
-            say("List every die, the kept ones too.", other),
-        )
+        cause = f"the dice cannot show that after you {wording.said(taken[0])}."
+        error = shown.refusal(cause, "List every die, the kept ones too.")
+        raise shown.unless_otherwise(error, "keep FACES then FACES")
 
     def coming(self, position: Position | None, shown: Shown) -> Sequence[Coming]:
-        if not (position and shown.taken and (options := self._options(position))):
+        if not (position and shown.taken and (taken := self._taken(position, shown))):
             return []
-        action = self._named(shown.taken[0], position, [action for action, _ in options])[0]
-        again = action.places or places_of(action, position.dice) or ()
+        again = taken[0].places or places_of(taken[0], position.dice) or ()
         dice = enumerate(position.dice if again else ())
         return [Coming(kind, None if place in again else face) for place, (kind, face) in dice]
 
-    def _named(self, typed: str, position: Position, options: Sequence[Action]) -> list[Action]:
-        """The holds that a player can mean. Of faces that are alike, `options` name only one."""
-        every, actions = Counter(position.dice), list(options)
-        for named in wording.dice_named(typed, position.dice):
+    def _taken(self, position: Position, shown: Shown) -> list[Action]:
+        """The holds that the player can mean by the option named; with none named, the best."""
+        options = self._options(position)
+        if not (options and shown.taken):
+            return [action for action, each in options if each.score == options[0][1].score]
+        if shown.taken[1:]:
+            cause = say(shown.mention(), " takes one reroll.")
+            raise shown.error(cause, "Give it again for each later one.")
+        # Of faces that are alike, the options name only one, and the player may name any.
+        every, actions = Counter(position.dice), [action for action, _ in options]
+        for named in wording.dice_named(shown.taken[0], position.dice):
             for again in (named, every - named):
                 if again.total() <= self._policy.most:
                     picked, left = list(again.elements()), list((every - again).elements())
                     actions.append(Action("reroll", picked=picked, left=left, is_hold=True))
-        return [actions[place] for place in wording.options_named(typed, actions)]
+        return [actions[place] for place in wording.options_named(shown.taken[0], actions)]
 
     def findings(self, asked: Asked, position: Position | None) -> Findings:
         policy, roll = self._from(position), position and self._code(position.dice)
@@ -146,7 +141,7 @@ class Holding:
             Later(partial(_after, policy, hold, self._worths)),
             Later(partial(chances_of, self._dice.titles, places)),
             Later(baseline),
-            Later(partial(self._crib, policy)),
+            Later(partial(crib, policy, self._dice.kinds, self._worths, self._scores_a_chance)),
         )
 
     # Solving
@@ -160,7 +155,7 @@ class Holding:
         return holds.lattice_of(kinds, self._rules.turns, self._rules.up_to)
 
     def _on_each_roll(self, read: Callable[[Table], Worth]) -> dict[int, Worth]:
-        """One face stands for those that are like it."""
+        """A reading of every roll, by the roll's code. One face stands for all that are alike."""
         kinds = self._dice.kinds
         firsts = [[group[0] for group in kind.alike] for kind in kinds]
         with limits.Loop("scoring every roll", self._lattice.rolls) as rolls:
@@ -197,33 +192,24 @@ class Holding:
     def _code(self, dice: Sequence[Lying]) -> int:
         return sum(self._lattice.digits[self._kinds[die.kind]][self._groups[die]] for die in dice)
 
-    def _in_order(self, dice: Sequence[Lying]) -> list[int]:
-        """The dice's places, by kind and then as each kind lists its faces."""
-        return sorted(range(len(dice)), key=lambda place: self._ranks[dice[place]])
-
-    @cached_property
-    def _ranks(self) -> dict[Lying, int]:
-        every = (Lying(kind.label, face) for kind in self._dice.kinds for face in kind.faces)
-        return {die: rank for rank, die in enumerate(every)}
-
     def _given_up(self, dice: Sequence[Lying], hold: int) -> list[int]:
         """The places of the dice that a hold gives up. Of faces that are alike, the lowest."""
         wanted, again = self._lattice.counts(hold), []
-        for place in sorted(range(len(dice)), key=lambda n: self._ranks[dice[n]], reverse=True):
+        for place in sorted(range(len(dice)), key=lambda n: self._rank(dice[n]), reverse=True):
             own, group = wanted[self._kinds[dice[place].kind]], self._groups[dice[place]]
             own[group] -= 1
             again += [place] * (own[group] < 0)
         return sorted(again)
 
     def _options(self, position: Position) -> list[tuple[Action, Scored]]:
-        """Best first."""
+        """The holds that can be taken, best first."""
         policy, dice, options = self._from(position), position.dice, []
         if not policy.turns:
             return []
         # A function that is the goal may give bounded rolls.
         rolls = (worth for worth in self._worths.values() if isinstance(worth, Distribution))
         error = max(filter(None, (errors_in(each).mean for each in rolls)), default=Fraction(0))
-        in_order = self._in_order(dice)
+        in_order = sorted(range(len(dice)), key=lambda place: self._rank(dice[place]))
         with limits.Loop("these options", policy.options(self._code(dice))) as every_hold:
             for hold in every_hold:
                 again = self._given_up(dice, hold)
@@ -232,11 +218,6 @@ class Holding:
                 roll = partial(_after, policy, hold, self._worths)
                 options.append((action, Scored(policy.turns[-1].score(hold), roll, error)))
         return options
-
-    def _crib(self, policy: holds.HoldPolicy) -> Sequence[CribSection]:
-        plain = [worth for worth in self._worths.values() if not isinstance(worth, Distribution)]
-        goals = sorted(set(plain)) if len(plain) == len(self._worths) else None
-        return Crib(policy, self._dice.kinds, goals, self._scores_a_chance).sections()
 
     def roller(self, position: Position | None, random: Random) -> Callable[[], Number]:
         policy = self._from(position)
@@ -249,7 +230,7 @@ class Holding:
             for turn in reversed(policy.turns):
                 for place in self._given_up(dice, turn.choice[self._code(dice)]):
                     dice[place] = thrown(self._kinds[dice[place].kind])
-            dice = [dice[place] for place in self._in_order(dice)]
+            dice.sort(key=self._rank)
             table = [tuple(face for own, face in dice if own == kind) for kind in self._kinds]
             return self._dice.literal_goal(random, table)
 
@@ -266,11 +247,8 @@ def _after(policy: holds.HoldPolicy, hold: int | None, worths: Mapping[int, Wort
 
 def _rerolls_in_words(policy: holds.HoldPolicy, left: str) -> str:
     if not policy.turns:
-        return (
-            say("none; ", Input("rerolls", 1), " gives one")
-            if policy.most and not left
-            else f"none{left}"
-        )
+        hint = say("; ", Input("rerolls", 1), " gives one") if policy.most else ""
+        return say("none", left or hint)
     is_capped = policy.most < policy.lattice.dice
     dice = f"up to {words.counted(policy.most, 'die', 'dice')}" if is_capped else "any dice"
     return f"{len(policy.turns):,}{left}, {'each ' if policy.turns[1:] else ''}of {dice}"

@@ -1,12 +1,12 @@
 """The policy for free rerolls, short enough to keep beside the table, and still exactly the best.
 
-Where a rule for each face does as well as any policy, that is the crib. Otherwise it is a list as
-on a video-poker card. A hold's worth does not depend on the dice that it gives up, so the best hold
-of a roll is the first that it contains, in one list by falling worth.
+The crib is a rule for each face, where such a rule loses nothing, and otherwise a list as on a
+video-poker card. A hold's worth does not depend on the dice given up, so in one list of holds by
+falling worth, the first that a roll contains is that roll's best.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TypeAlias
 
@@ -16,7 +16,9 @@ from exactodds.advice.policy import CribSection
 from exactodds.advice.position import Kind
 from exactodds.advice.wording import face_in_words, spoken
 from exactodds.core import numerals
-from exactodds.core.numerals import Number, brief
+from exactodds.core.distribution import Distribution
+from exactodds.core.numerals import brief
+from exactodds.decisions.goal import Worth
 from exactodds.solver.holds import Counts, HoldPolicy, RerollTurn
 from exactodds.text import words
 
@@ -28,32 +30,32 @@ _HOLDS_IN_A_LINE = 4
 _LONGEST_RUN = 5
 
 
-class Crib:
-    """`goals` are the goal's values, ascending; or None if it has dice, so no player can see it."""
+def crib(
+    policy: HoldPolicy, kinds: Sequence[Kind], worths: Mapping[int, Worth], is_chance: bool
+) -> list[CribSection]:
+    """A section for each reroll, from the first. Turns that are played alike share a section."""
+    sheet, sections = _Sheet(policy, kinds, worths, is_chance), []
+    with limits.Loop(_WHAT, policy.turns) as turns:
+        each = [sheet.by_face(turn) or sheet.by_priority(turn) for turn in turns]
+    for section, run in groupby(enumerate(each, 1), key=lambda pair: pair[1]):
+        left = [number for number, _ in run]
+        when = f"With {spoken(left)} {'reroll' if left == [1] else 'rerolls'} left"
+        sections.append(section._replace(title=when + section.title))
+    return sections[::-1]
 
+
+class _Sheet:
     def __init__(
-        self,
-        policy: HoldPolicy,
-        kinds: Sequence[Kind],
-        goals: Sequence[Number] | None,
-        is_chance: bool,
+        self, policy: HoldPolicy, kinds: Sequence[Kind], worths: Mapping[int, Worth], chance: bool
     ) -> None:
-        self._policy, self._kinds, self._goals, self._is_chance = policy, kinds, goals, is_chance
+        self._policy, self._kinds, self._is_chance = policy, kinds, chance
+        plain = [worth for worth in worths.values() if not isinstance(worth, Distribution)]
+        # The goal's values, ascending; none if the goal has dice, as no player can then see it.
+        self._goals = sorted(set(plain)) if len(plain) == len(worths) else []
         with limits.Loop(_WHAT, policy.missing) as codes:
             self._counts = {code: policy.lattice.counts(code) for code in codes}
 
-    def sections(self) -> list[CribSection]:
-        """First reroll first. Turns that are played alike share a section."""
-        with limits.Loop(_WHAT, self._policy.turns) as turns:
-            each = [self._by_face(turn) or self._by_priority(turn) for turn in turns]
-        sections = []
-        for section, run in groupby(enumerate(each, 1), key=lambda pair: pair[1]):
-            left = [number for number, _ in run]
-            when = f"With {spoken(left)} {'reroll' if left == [1] else 'rerolls'} left"
-            sections.append(section._replace(title=when + section.title))
-        return sections[::-1]
-
-    def _by_face(self, turn: RerollTurn) -> CribSection | None:
+    def by_face(self, turn: RerollTurn) -> CribSection | None:
         counts, kinds = self._counts, self._kinds
         every = [(k, group) for k, kind in enumerate(kinds) for group in range(len(kind.alike))]
         taken = {
@@ -101,7 +103,7 @@ class Crib:
                 return False
         return True
 
-    def _by_priority(self, turn: RerollTurn) -> CribSection:
+    def by_priority(self, turn: RerollTurn) -> CribSection:
         goals, missing = self._goals, self._policy.missing
         used = {hold for roll, hold in turn.choice.items() if hold != roll or not goals}
 

@@ -1,6 +1,6 @@
-"""What advice needs of a solved game. `holding.py` and `stepping.py` each provide it."""
+"""What advice needs of a solved game. `Holding` and `Stepping` are the two policies."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from random import Random
 from typing import NamedTuple, Protocol
@@ -14,23 +14,25 @@ from exactodds.core.numerals import Number
 from exactodds.decisions.deciding import decide
 from exactodds.decisions.verdict import Scored, Subject, Verdict
 from exactodds.games.model import MainCount
+from exactodds.games.setup import Setup
+from exactodds.notation.syntax import Choice, Constant, Node
 
 WITHOUT_REROLLS = "without any reroll"
 
 
 class Asked(NamedTuple):
-    """The question in words. `pool` is as it was typed, or else the game's name."""
+    """The question in words. `pool` is the pool as typed, or else the game's name."""
 
     pool: str
     goal: str
     facts: Sequence[tuple[str, str]]
     notes: Sequence[str]
-    # What the goal counts, if it is in terms of a game's main count.
+    # What the goal counts, if the goal is in terms of a game's main count.
     unit: MainCount | None = None
 
 
 class TokenWorth(NamedTuple):
-    """The advice spends a token, and stops being best once that is worth so much later."""
+    """The advice spends a token, and stops being best once the token is worth `break_even`."""
 
     token: str
     break_even: Fraction
@@ -53,6 +55,11 @@ class Moment(NamedTuple):
         actions = {wording.name_of(action): action for action, _ in options}
         scores = {wording.name_of(action): score for action, score in options}
         return cls(decide(subject, scores), actions, step, subject.lowest_wins)
+
+    def ranked(self) -> list[str]:
+        """The advice, then the other options from best to worst for whoever chooses."""
+        scores, advice = self.verdict.scores, self.verdict.advice
+        return sorted(scores, key=lambda name: (name != advice, abs(scores[name] - scores[advice])))
 
 
 class Baseline(NamedTuple):
@@ -98,10 +105,10 @@ class Policy(Protocol):
         """The dice to be seen at the step named, or else at the first choice that has any."""
 
     def locate(self, shown: Shown, step: str | None) -> Position:
-        """The position that shows this, at the step named or else as early as it can."""
+        """The position that fits what is shown: at the step named, or else the earliest."""
 
     def follow(self, position: Position | None, shown: Shown) -> Position:
-        """The next position that shows this, after the options named and otherwise the advice."""
+        """The next position that fits, after the options named and otherwise the advice."""
 
     def coming(self, position: Position | None, shown: Shown) -> Sequence[Coming]:
         """The dice after the roll that the options named lead to; none, if a choice comes first."""
@@ -110,4 +117,23 @@ class Policy(Protocol):
         """Best play from a position, or from before the first roll."""
 
     def roller(self, position: Position | None, random: Random) -> Callable[[], Number]:
-        """A function that plays on from there once with literal dice, and gives the goal."""
+        """A function that plays on from the position once with literal dice, and gives the goal."""
+
+
+def outcome_place(setup: Setup) -> Node:
+    """The place of the first named outcome that holds; one past the last, if none does."""
+    conditions = list(setup.game.outcomes.values())
+    node: Node = Constant(len(conditions))
+    for place, condition in reversed(list(enumerate(conditions))):
+        node = Choice(condition.node, Constant(place), node)
+    return setup.over_symbols(node)
+
+
+def chances_of(titles: Collection[str], places: Callable[[], Distribution]) -> dict[str, Fraction]:
+    """The chance of each named outcome. `places` gives the distribution of `outcome_place`."""
+    if not titles:
+        return {}
+    roll = places()
+    chances = {title: roll.exactly(place) for place, title in enumerate(titles)}
+    rest = roll.exactly(len(chances))
+    return chances | {"Anything else": rest} if rest else chances

@@ -39,8 +39,7 @@ class Action(NamedTuple):
     # The option's own name for "choose", and for "turn" the new face, or else the token kept.
     label: str = ""
     price: Price | None = None
-    # The dice that it picks, and the others that it could have picked. With none picked, to
-    # "reroll" or "turn" is to pass.
+    # The dice picked, and the others on offer. To "reroll" or "turn" none is to pass.
     picked: Sequence[Lying] = ()
     left: Sequence[Lying] = ()
     # Where the picked dice stand among those that the player showed, from 0, if that is known.
@@ -49,9 +48,9 @@ class Action(NamedTuple):
     is_hold: bool = False
     # Whether a keep takes as many dice as the player likes.
     sets_aside: bool = False
-    # For each picked die, any words that tell it from another with its face, such as "rerolled".
+    # For each picked die, any words that tell like faces apart, such as "rerolled".
     tags: Sequence[str] = ()
-    # What must be done first, as it is the only legal pick of an earlier step.
+    # The picks that must be made first, each being the only legal one at an earlier step.
     forced: Sequence["Action"] = ()
 
 
@@ -59,7 +58,7 @@ class Position(NamedTuple):
     dice: tuple[Lying, ...]
     # Each token, variable and total that still matters, and that the dice alone do not show.
     values: Mapping[str, Number]
-    # Each state of a game's steps that fits what was shown. They all give one answer.
+    # The states of a game's steps that fit what was shown, all of which give one answer.
     starts: Sequence[Start] = ()
 
 
@@ -73,7 +72,7 @@ class TypedFace(NamedTuple):
 class Shown(NamedTuple):
     """What a player says of a position: every die on the table, and any values."""
 
-    # Where it was given: "rolled", or "next.0" for the first later table.
+    # The input that gave this: "rolled", or "next.0" for the first later table.
     field: str
     # None if the dice were not given.
     faces: Sequence[TypedFace] | None = None
@@ -84,8 +83,17 @@ class Shown(NamedTuple):
     def mention(self, example: str | None = None) -> Input:
         return Input(self.field.partition(".")[0], example)
 
-    def refusal(self, cause: str, fix: str = "") -> ExactOddsError:
-        return ExactOddsError(say("In ", self.mention(), ", ", cause), fix, field=self.field)
+    def error(self, cause: str, *fix: str | Input) -> ExactOddsError:
+        return ExactOddsError(cause, say(*fix), field=self.field)
+
+    def refusal(self, cause: str, *fix: str | Input) -> ExactOddsError:
+        return self.error(say("In ", self.mention(), ", ", cause), *fix)
+
+    def unless_otherwise(self, error: ExactOddsError, example: str) -> ExactOddsError:
+        """A refusal of the dice that follow the advice, with the way to name another option."""
+        other = say("If you chose otherwise, name the option, as in ", self.mention(example), ".")
+        fixes = [error.fix] if self.taken else [error.fix, " " * bool(error.fix), other]
+        return self.error(error.cause, *fixes)
 
 
 def turns_left(step: str) -> str:

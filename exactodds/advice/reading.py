@@ -9,7 +9,7 @@ from exactodds.advice.position import Face, Shown, TypedFace
 from exactodds.advice.wording import NUMBER_NAMES
 from exactodds.core.numerals import Number, as_number, simplest
 from exactodds.core.symbols import Symbols
-from exactodds.errors import ExactOddsError, at_field
+from exactodds.errors import ExactOddsError
 from exactodds.games.faces import Alphabet, read_face
 from exactodds.games.model import Game
 from exactodds.games.steps import Choose, every_step
@@ -24,7 +24,7 @@ _VERBS = {"keep", "reroll", "turn", "pay", "pass", "use", "set"}
 
 
 class Reader(NamedTuple):
-    """`faces` reads the pieces that commas part. `options` are those with names of their own."""
+    """`faces` reads the items between commas. `options` are the names in a game's `choose`s."""
 
     faces: Callable[[Sequence[object], Shown], list[TypedFace]]
     options: Collection[str] = ()
@@ -42,12 +42,11 @@ class Reader(NamedTuple):
         pairs = [item.partition("=") for item in items if isinstance(item, str) and "=" in item]
         faces = [item for item in items if not (isinstance(item, str) and "=" in item)]
         shown = Shown(field, taken=taken)
-        with at_field(field):
-            values = {
-                words.lower(name.strip()): _number(value, shown, f"a value as in {name.strip()}=1")
-                for name, _, value in pairs
-            }
-            return shown._replace(faces=self.faces(faces, shown) if faces else None, values=values)
+        values = {
+            words.lower(name.strip()): _number(value, shown, f"a value as in {name.strip()}=1")
+            for name, _, value in pairs
+        }
+        return shown._replace(faces=self.faces(faces, shown) if faces else None, values=values)
 
     def _is_option(self, text: str) -> bool:
         return words.lower(text) in self.options or words.lower(text).partition(" ")[0] in _VERBS
@@ -82,12 +81,7 @@ def reader_of_symbols(game: Game) -> Reader:
                 + say("with ", Input("settings"), "."),
             )
         texts = [text for item in items if (text := str(item).strip())]
-        if len(texts) == 1 and all(NUMBER_NAMES.get(n) in game.symbols for n in texts[0].split()):
-            texts = texts[0].split()
-        elif (
-            len(texts) == 1 and not re.search("[0-9:]", texts[0]) and not _is_a_face(texts[0], game)
-        ):
-            # Without commas, each word is a die.
+        if len(texts) == 1 and _is_several(texts[0], game):
             texts = texts[0].split()
         return [
             TypedFace(
@@ -123,6 +117,13 @@ def _meanings(text: str, game: Game) -> tuple[Face, ...]:
         if not meant:
             raise
         return tuple(Symbols(**{symbol: 1}) for symbol in meant)
+
+
+def _is_several(text: str, game: Game) -> bool:
+    """Whether, in a text without commas, each word is a die."""
+    if all(NUMBER_NAMES.get(word) in game.symbols for word in text.split()):
+        return True
+    return not re.search("[0-9:]", text) and not _is_a_face(text, game)
 
 
 def _is_a_face(text: str, game: Game) -> bool:

@@ -1,7 +1,7 @@
 """The states of a game's steps that could show what a player sees.
 
-Play is walked forward through every way that it could go, and looked at on each mark. "As early as
-it can be" means after the fewest rolling steps, and then the fewest rerolls since the last of them.
+The search walks forward through every way that play could go, and looks at the table on each mark.
+The earliest state is that after the fewest rolling steps, and then the fewest changes to the dice.
 """
 
 from collections import Counter
@@ -16,8 +16,8 @@ from exactodds import limits
 from exactodds.advice import wording
 from exactodds.advice.actions import action_of
 from exactodds.advice.position import Lying, Shown
-from exactodds.advice.table import Slot, misfit, placings
-from exactodds.advice.values import Values
+from exactodds.advice.table import Slot, misfit, placed, placings
+from exactodds.advice.values import Found, Values
 from exactodds.core.distribution import Distribution, table_of
 from exactodds.core.numerals import Number
 from exactodds.errors import ExactOddsError, at_field
@@ -35,13 +35,11 @@ _WHAT = "finding this position"
 _BYTES_A_STATE = 1000
 # Later turns of a loop with no limit are searched only until so many states have been seen.
 _MOST_IN_A_LOOP = 40_000
-
-
-class Found(NamedTuple):
-    """A state that fits. `dice` are in the order in which they were typed, if they were."""
-
-    start: Start
-    dice: tuple[Lying, ...]
+_TOO_FAR = (
+    "There are too many turns of this loop to search for that position.",
+    say("Say how things stood as this turn began with ", Input("settings"), ", and give "),
+    say("only its dice as ", Input("rolled"), "."),
+)
 
 
 class _Trail(NamedTuple):
@@ -73,30 +71,31 @@ class Search:
         self._program = task.program(watched=[*on_table, *self._given])
         self._tables: dict[tuple[int, ...], list[Slot]] = {}
         self._as_typed = cache(self._placed)
+        self._check_faces()
 
     def at_first(self, step: str | None) -> list[Found]:
-        """Where the dice can be seen: anywhere at the start of `step`, or else as early as can be.
+        """Where the dice can be seen: anywhere at the start of `step`, or else the earliest.
 
         Values that no such state has are taken as a what-if, and put in.
         """
         if step is None and not self._given and (first := self._first_roll()):
             return [first]
-        self._check_faces()
         found = self._fitting(step, self._has_values)
         if self._given and not found:
             near = self._fitting(step, self._is_in_loops)
             found = [Found(self._values.put(start, self._given), dice) for start, dice in near]
-        if not found and not self._tables:
+        if found:
+            return found
+        if not self._tables:
             raise ExactOddsError(
                 f"Play never reaches the step {words.quote(step or '')} here.", field="step"
             )
-        if not found:
-            raise misfit(self._shown, list(self._tables.values()))
-        return found
+        raise misfit(self._shown, self._tables.values()) or self._shown.refusal(
+            "play cannot have left these faces on the table.", "Check them."
+        )
 
     def directly(self, starts: Sequence[Start]) -> list[Found]:
         """The next states that fit by the options named alone: after a roll, if faces are given."""
-        self._check_faces()
         taken, has_faces = self._shown.taken, self._shown.faces is not None
 
         def is_there(_: Start, trail: _Trail) -> bool:
@@ -114,7 +113,6 @@ class Search:
 
         Play goes no further than the player's first choice after one roll.
         """
-        self._check_faces()
         taken, before = self._shown.taken, {self._counts(values) for _, values in starts}
 
         def choose(step: Offer | Select, state: State, trail: _Trail) -> Sequence[Hashable] | None:
@@ -132,18 +130,11 @@ class Search:
             return found
         if not self._tables:
             raise self._shown.refusal("nothing more is rolled or chosen here.", "Leave it out.")
-        typed, tables = self._shown.faces, list(self._tables.values())
         way = "those options" if taken else "the advice"
-        error = self._shown.refusal(
+        error = misfit(self._shown, self._tables.values()) or self._shown.refusal(
             f"play cannot come to that by {way} and one roll.", "List the kept dice too."
         )
-        if typed is not None and not any(placings(typed, slots) for slots in tables):
-            error = misfit(self._shown, tables)
-        example = self._shown.mention("keep all then FACES")
-        other = say("If you chose otherwise, name the option, as in ", example, ".")
-        raise ExactOddsError(
-            error.cause, say(error.fix, " " if error.fix else "", other), field=error.field
-        )
+        raise self._shown.unless_otherwise(error, "keep all then FACES")
 
     def most_dice(self, step: str | None) -> list[Slot]:
         """The most dice of each kind at a step; else at the first choice with dice, or the end."""
@@ -176,12 +167,12 @@ class Search:
     def _fitting(self, step: str | None, fits: Callable[[Start], bool]) -> list[Found]:
         if step is None:
             found = self._walk((), lambda *_: True, fits)
-            # A step's turns are counted as one begins, and not once it has been used.
+            # A step's turns are counted as a turn begins, and not once that turn is used.
             heads = {marks[0] for name, marks in self._values.loops.items() if name in self._given}
             return [each for each in found if each.start.mark in heads] or found
         marks = self._marks_of(step)
         found = self._walk((), lambda start, _: start.mark in marks, fits, until=max(marks))
-        # A player who is at a step is past its condition, if that can be so.
+        # A player who names a step is taken to have met its condition, where play allows that.
         entered = [self._script.points[each.start.mark or 0].entered for each in found]
         furthest = max(entered, default=0)
         return [each for each, own in zip(found, entered, strict=True) if own == furthest]
@@ -229,7 +220,7 @@ class Search:
             seen.add((state, trail[3:]))
             limits.check(_WHAT, memory=(len(seen) + len(waiting)) * _BYTES_A_STATE)
             if len(seen) > _MOST_IN_A_LOOP and earliest is None and trail.rolls > rolls_a_turn:
-                raise self._too_far()
+                raise misfit(self._shown, self._tables.values()) or self._shown.error(*_TOO_FAR)
             step = program.stop_at(state).step
             if isinstance(step, Mark):
                 start = Start(step.number, program.named(state))
@@ -254,17 +245,6 @@ class Search:
                     reach(after, onward)
         return found
 
-    def _too_far(self) -> ExactOddsError:
-        typed, tables = self._shown.faces, list(self._tables.values())
-        if typed and tables and not any(placings(typed, slots) for slots in tables):
-            return misfit(self._shown, tables)
-        return ExactOddsError(
-            "There are too many turns of this loop to search for that position.",
-            say("Say how things stood as this turn began with ", Input("settings"), ", and give ")
-            + say("only its dice as ", Input("rolled"), "."),
-            field=self._shown.field,
-        )
-
     def _marks_of(self, step: str) -> set[int]:
         points = enumerate(self._script.points)
         return {mark for mark, point in points if point.step == step and point.when != "within"}
@@ -272,7 +252,7 @@ class Search:
     # Matching
 
     def _first_roll(self) -> Found | None:
-        """The pool as it first lands needs no search, however many dice it has."""
+        """The pool's first roll is matched without a search, however many dice there are."""
         slots = [Slot(die.name, die.faces) for die, n in self._script.first_dice for _ in range(n)]
         ways = placings(self._shown.faces, slots) if self._shown.faces else []
         if len(ways) != 1:
@@ -287,16 +267,16 @@ class Search:
 
     def _check_faces(self) -> None:
         """Refuse at once what no search could match."""
-        typed, kinds = self._shown.faces, self._slots([1] * len(self._heaps.kinds))
-        if typed is None:
+        if (typed := self._shown.faces) is None:
             return
-        steps = s.every_step(self._task.setup.steps)
+        steps, tables = s.every_step(self._task.setup.steps), []
+        kinds = self._slots([1] * len(self._heaps.kinds))
         if not any(isinstance(e, s.Roll | s.RollPool | s.Keep | s.Explode | s.Set) for e in steps):
-            slots = self._slots([count for _, count in self._script.first_dice])
-            if not placings(typed, slots):
-                raise misfit(self._shown, [slots])
-        if kinds and not all(any(kind.showing(face) for kind in kinds) for face in typed):
-            raise misfit(self._shown, [[kind] * len(typed) for kind in kinds])
+            tables = [self._slots([count for _, count in self._script.first_dice])]
+        elif not all(any(kind.showing(face) for kind in kinds) for face in typed):
+            tables = [[kind] * len(typed) for kind in kinds]
+        if error := misfit(self._shown, tables):
+            raise error
 
     def _has_values(self, start: Start) -> bool:
         return all(self._values.at(start, name) == n for name, n in self._given.items())
@@ -313,10 +293,8 @@ class Search:
         slots = self._tables.setdefault(sizes, self._slots(sizes))
         if self._shown.faces is None:
             return dice
-        ways = placings(self._shown.faces, slots)
-        if ways[1:]:
-            raise misfit(self._shown, [slots], is_ambiguous=True)
-        return ways[0] if ways and Counter(ways[0]) == Counter(dice) else None
+        typed = placed(self._shown, slots)
+        return typed if typed is not None and Counter(typed) == Counter(dice) else None
 
     def _counts(self, values: Mapping[str, Number]) -> _Counts:
         return tuple(int(values.get(h.name, 0) + values.get(h.spent, 0)) for h in self._heaps)

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from exactodds import limits
-from exactodds.advice.best_play import BestPlay, findings_of
-from exactodds.advice.policy import Policy
 from exactodds.core.distribution import Distribution
 from exactodds.core.extent import listing
 from exactodds.core.numerals import Number
 from exactodds.notation.roller import Roller
+
+if TYPE_CHECKING:
+    from exactodds.advice.best_play import BestPlay
 
 # The chi-squared test wants at least this many rolls expected in each class.
 _LEAST_EXPECTED = 5
@@ -23,7 +24,7 @@ class Simulation(NamedTuple):
     exact: Distribution
     observed: Counter[Number]
     seed: int
-    # Floats, as they judge the simulation and are no part of the answer. None if too few rolls.
+    # The test's figures are floats, being no part of the answer. None if the rolls are too few.
     statistic: float | None
     p_value: float | None
 
@@ -42,40 +43,22 @@ def simulate(
 ) -> Simulation:
     limits.check("this many rolls", time=rolls * 3 * limits.MICROSECOND)
     exact = query.distribution()
-    seed = _seed(seed)
+    seed = Random().getrandbits(20) if seed is None else seed
     random = Random(seed)
     roller = Roller(random, exact.cutoff.depth if exact.cutoff else query.depth)
     roll, observed = query.roller(random, roller), Counter[Number]()
-    for done in range(1, rolls + 1):
-        observed[roll()] += 1
-        if done.bit_count() == 1:
-            limits.check("this many rolls", time=roller.steps * rolls // done * 1500)
-        limits.check("this many rolls")
-        tick()
+    with limits.Loop("this many rolls", range(1, rolls + 1)) as turns:
+        for done in turns:
+            observed[roll()] += 1
+            if done.bit_count() == 1:
+                limits.check("this many rolls", time=roller.steps * rolls // done * 1500)
+            tick()
     return Simulation(exact, observed, seed, *_fit(exact, observed))
 
 
 class CheckedPlay(NamedTuple):
-    play: BestPlay
+    play: "BestPlay"
     simulation: Simulation
-
-
-def check_play(
-    play: BestPlay, policy: Policy, rolls: int, seed: int | None, tick: Callable[[], None]
-) -> CheckedPlay:
-    """Follow the policy with literal dice."""
-    found, seed = findings_of(play), _seed(seed)
-    roll, observed = policy.roller(found.position, Random(seed)), Counter[Number]()
-    with limits.Loop("this many rolls", range(rolls), each=5 * limits.MICROSECOND) as turns:
-        for _ in turns:
-            observed[roll()] += 1
-            tick()
-    exact = found.labelled()
-    return CheckedPlay(play, Simulation(exact, observed, seed, *_fit(exact, observed)))
-
-
-def _seed(given: int | None) -> int:
-    return Random().getrandbits(20) if given is None else given
 
 
 def _fit(exact: Distribution, observed: Counter[Number]) -> tuple[float | None, float | None]:

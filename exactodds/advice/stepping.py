@@ -1,29 +1,19 @@
 """The policy for a game's steps, from the graph of every state that play can reach."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from fractions import Fraction
 from functools import partial
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from exactodds.advice import wording
+from exactodds.advice import policy, wording
 from exactodds.advice.actions import action_of, places_of
-from exactodds.advice.outcomes import chances_of, naming
-from exactodds.advice.policy import (
-    WITHOUT_REROLLS,
-    Asked,
-    Baseline,
-    CribSection,
-    Findings,
-    Moment,
-    TokenWorth,
-)
+from exactodds.advice.policy import Asked, Baseline, Findings, Moment, TokenWorth
 from exactodds.advice.position import Action, Lying, Position, Shown
-from exactodds.advice.search import Found, Search
-from exactodds.advice.settling import settled
+from exactodds.advice.search import Search
 from exactodds.advice.stepping_crib import crib
 from exactodds.advice.table import Coming, Slot, coming
 from exactodds.advice.token_worth import break_even
+from exactodds.advice.values import Found, settled
 from exactodds.core.distribution import Distribution, is_endless, origin_of, with_origin
 from exactodds.core.later import Later
 from exactodds.core.numerals import Number
@@ -51,13 +41,13 @@ from exactodds.text import words
 _Result = TypeVar("_Result")
 
 _MOST_AFTERWARDS = 12
-# The explosions that a search follows, where a step's roll has no end. No figure rests on it.
+# The explosions that a search follows, where a step's roll has no end. No figure uses them.
 _SEARCH_DEPTH = 20
 _WHEN = say("; ", Question("games show"), " says when it does")
 
 
 class Stepping:
-    """A `Policy`. The setup aims at the goal."""
+    """A `Policy`. The setup must aim at the goal."""
 
     def __init__(self, setup: Setup, pool: GamePool, goal: Goal, depth: int | None) -> None:
         self.setup, self.pool, self.goal, self.depth = setup, pool, goal, depth
@@ -65,7 +55,7 @@ class Stepping:
 
     def task(self, depth: int | None, *, is_seen: bool = True, more: Sequence[str] = ()) -> Task:
         """A task that reads the goal, the named outcome, and then the names in `more`."""
-        nodes = [self.goal.node, naming(self.setup), *map(Name, more)]
+        nodes = [self.goal.node, policy.outcome_place(self.setup), *map(Name, more)]
         return Task(self.setup, self.pool, nodes, depth, is_seen=is_seen)
 
     def table(self, step: str | None) -> Sequence[Slot]:
@@ -105,11 +95,11 @@ class Stepping:
             [("As things stand", values)] if values else [],
             roll.mean(),
             is_chance,
-            solved.moment(Subject(goal=asked.goal, is_chance=is_chance)),
+            solved.moment(asked.goal, is_chance),
             Later(None, [roll]),
-            Later(partial(chances_of, self.setup.game.outcomes, places)),
+            Later(partial(policy.chances_of, self.setup.game.outcomes, places)),
             Later(solved.baseline),
-            Later(solved.crib),
+            Later(partial(crib, solved.run, solved.starts)),
         )
 
     def roller(self, position: Position | None, random: Random) -> Callable[[], Number]:
@@ -132,10 +122,10 @@ class Stepping:
     def _from(self, position: Position | None, *, is_seen: bool = False) -> "_Solved":
         """Faces are told apart once dice are seen. The latest answer is kept for reuse."""
         starts, dice = (position.starts, position.dice) if position else ((), ())
-        question = _Question(starts, dice, is_seen or position is not None)
-        if self._latest is None or self._latest.question != question:
-            self._latest = _Solved(self, question)
-        return self._latest
+        wanted, latest = (starts, dice, is_seen or position is not None), self._latest
+        if latest is None or (latest.starts, latest.dice, latest.is_seen) != wanted:
+            latest = self._latest = _Solved(self, *wanted)
+        return latest
 
     def _step_named(self, typed: str) -> str:
         in_force = _names(self.setup.steps)
@@ -155,33 +145,27 @@ def _names(steps: Steps) -> list[str]:
     return [step.name for step in every_step(steps) if isinstance(step, Named)]
 
 
-class _Question(NamedTuple):
-    # With none, play is from before the first roll.
-    starts: Sequence[Start]
-    dice: Sequence[Lying]
-    is_seen: bool
-
-
 class _Solved:
-    """Best play from some starts."""
+    """Best play from some starts; with none, from before the first roll."""
 
-    def __init__(self, game: Stepping, question: _Question) -> None:
-        self._game, self.question = game, question
-        self._starts, self._dice, self._is_seen = question
+    def __init__(
+        self, game: Stepping, starts: Sequence[Start], dice: Sequence[Lying], is_seen: bool
+    ) -> None:
+        self._game, self.starts, self.dice, self.is_seen = game, starts, dice, is_seen
         self._is_hold = only_rerolls(game.setup) is not None
         self.outcomes = exact_or_bounded(self._solve, game.depth, self._reach)
 
     def _reach(self, roll: Distribution) -> Reach:
         setup, own = self._game.setup, self._game.setup.game
-        counts = [*self._game.pool, *((own.dice[die.kind], 1) for die in self._dice)]
-        values = self._starts[0].values if self._starts else {}
+        counts = [*self._game.pool, *((own.dice[die.kind], 1) for die in self.dice)]
+        values = self.starts[0].values if self.starts else {}
         given = {name: n for name, n in values.items() if name.isidentifier()}
         pool = [(die, among(count)) for die, count in counts]
         return reach_in_play(setup, self._game.goal.node, pool, roll, given)
 
     def _solve(self, calculator: Calculator) -> Distribution:
         """If several depths are tried, the last to finish is the one that is kept."""
-        run = Run(self._game.task(calculator.depth, is_seen=self._is_seen), self._starts)
+        run = Run(self._game.task(calculator.depth, is_seen=self.is_seen), self.starts)
         roll = run.measured(0, run.end, calculator)
         # An endless roll with no exact mean must fail here, to be tried again with a depth.
         if is_endless(roll):
@@ -189,16 +173,11 @@ class _Solved:
         self.run = run
         return roll
 
-    def measured(self, which: int, end: Distribution, run: Run | None = None) -> Distribution:
-        """With the bound of the whole question, which holds however the steps are played."""
-        roll = (run or self.run).measured(which, end, Calculator(self.run.task.depth))
+    def measured(self, which: int, end: Distribution) -> Distribution:
+        """One expression's odds, under the whole question's bound, which holds for any play."""
+        roll = self.run.measured(which, end, Calculator(self.run.task.depth))
         whole = origin_of(self.outcomes)
         return with_origin(roll, origin_of(roll)._replace(cutoff=whole.cutoff, reach=whole.reach))
-
-    def crib(self) -> list[CribSection]:
-        """A crib sheet must meet every roll, even those for which the solver let another stand."""
-        is_merged = bool(self.run.program.merged_steps)
-        return crib(Run(self.run.task, self._starts, merges=False) if is_merged else self.run)
 
     def baseline(self) -> Baseline | None:
         stop_at, graph = self.run.program.stop_at, self.run.graph
@@ -207,13 +186,12 @@ class _Solved:
         ways = {s.may_pass for s in ahead if isinstance(s, Offer | Select) and not s.by_opponent}
         if not ways:
             return None
-        run = Run(self.run.task, self._starts, unskilled=True)
-        score = self.measured(0, run.end, run).mean()
+        score = Run(self.run.task, self.starts, unskilled=True).solution.score
         hows = {True: "pass wherever you may", False: "choose at random"}
         how = ", and otherwise ".join(hows[way] for way in sorted(ways, reverse=True))
-        return Baseline(score, WITHOUT_REROLLS if self._is_hold else f"if you {how}")
+        return Baseline(score, policy.WITHOUT_REROLLS if self._is_hold else f"if you {how}")
 
-    def moment(self, subject: Subject) -> Moment | None:
+    def moment(self, goal: str, is_chance: bool) -> Moment | None:
         run = self.run
         if not (waiting := run.task.has_choice and run.next_choice(run.first_states[:1])):
             return None
@@ -222,12 +200,10 @@ class _Solved:
         for option, score in run.solution.scores(state).items():
             action, roll = self._action(step, option, state), partial(self._after, state, option)
             if picks := [each for each in (action, *forced) if each.picked or each.left]:
-                action = action._replace(places=places_of(picks[0], self._dice), forced=forced)
+                action = action._replace(places=places_of(picks[0], self.dice), forced=forced)
             known = scored(roll()) if self.outcomes.cutoff else Scored(score, roll)
             options.append((action, known))
-        subject = Subject(
-            goal=subject.goal, is_chance=subject.is_chance, lowest_wins=step.by_opponent
-        )
+        subject = Subject(goal=goal, is_chance=is_chance, lowest_wins=step.by_opponent)
         return Moment.of(subject, run.task.script.decisions[step].name, options)._replace(
             afterwards=list(self._afterwards(state)),
             token_worth=Later(partial(self._token_worth, state, step)),
@@ -259,22 +235,23 @@ class _Solved:
             if waiting is None or waiting[1].by_opponent:
                 break
             state, step = waiting
-            said = wording.said(self._action(step, solution.choice(state), state))
-            yield f"{said} at {words.quote(run.task.script.decisions[step].name)}"
+            action = self._action(step, solution.choice(state), state)
+            yield wording.said_at(action, run.task.script.decisions[step].name)
 
     def _token_worth(self, state: State, step: Offer | Select) -> TokenWorth | None:
-        """For a token that the advice spends and that the goal gives no worth of its own."""
+        """The break-even of a token that the advice spends, unless the goal gives it a worth."""
         game, solution = self._game, self.run.solution
         prices = {o: self._action(step, o, state).price for o in solution.scores(state)}
         price = prices[solution.choice(state)]
-        is_token = price and price.name in game.setup.start
-        if not (price and is_token) or step.by_opponent or price.name in free_names(game.goal.node):
+        if not price or step.by_opponent or self.outcomes.cutoff:
             return None
-        spends = {option: bool(each and each.name == price.name) for option, each in prices.items()}
-        if all(spends.values()) or self.outcomes.cutoff:
+        token = price.name
+        spending = [option for option, each in prices.items() if each and each.name == token]
+        is_free = token in game.setup.start and token not in free_names(game.goal.node)
+        if not is_free or len(spending) == len(prices):
             return None
-        task = game.task(self.run.task.depth, is_seen=self._is_seen, more=[price.name])
-        run = Run(task, self._starts[:1])
+        task = game.task(self.run.task.depth, is_seen=self.is_seen, more=[token])
+        run = Run(task, self.starts[:1])
         waiting = run.next_choice(run.first_states)
-        worth: Fraction | None = waiting and break_even(run, waiting[0], price.name, spends)
-        return TokenWorth(price.name, worth) if worth else None
+        worth = break_even(run, waiting[0], token, spending) if waiting else None
+        return TokenWorth(token, worth) if worth else None

@@ -3,166 +3,192 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from itertools import groupby
+from operator import add, and_, itemgetter
 from typing import Any, NamedTuple
 
 from exactodds import limits
 from exactodds.advice import wording
 from exactodds.advice.actions import action_of, picking
-from exactodds.advice.decision_list import Bound, Line, by_priority, decision_list, exceptions_to
+from exactodds.advice.decision_list import Bound, by_priority, decision_list
 from exactodds.advice.policy import CribSection
 from exactodds.advice.position import Action
 from exactodds.advice.values import counted_steps
-from exactodds.core.numerals import brief
+from exactodds.core.distribution import Distribution, table_of
+from exactodds.core.numerals import Number, brief
 from exactodds.errors import ExactOddsError
 from exactodds.games.compile import Script
 from exactodds.games.heaps import Heap
-from exactodds.games.solving import Run
+from exactodds.games.setup import Setup
+from exactodds.games.solving import Run, Start
 from exactodds.notation.binding import free_names
 from exactodds.notation.function import function_of
-from exactodds.notation.syntax import ONE, Name, Node, has_dice
+from exactodds.notation.syntax import ONE, Name, has_dice
 from exactodds.solver.operations import PASS, Offer, Select
+from exactodds.solver.program import Program, State
 from exactodds.text import words
 
 _MOST_LINES = 15
 _TOO_MANY = "too many cases to list; ask with the dice that were rolled"
-_COLUMNS = ["If, as things stand", "Then"]
 _WHAT = "writing the crib sheet"
+_BYTES_A_CASE = 1000
 
 
 class _Case(NamedTuple):
     values: dict[str, Any]
     options: Sequence[Hashable]
     choice: Hashable
-    # The options that lead to the same states as the choice. One that only has the same mean would
-    # give other odds than those that are printed beside the crib.
+    # The options that lead to the same state as the choice. An option that only has the same mean
+    # would give other odds than those that are printed beside the crib.
     as_good: Sequence[Hashable]
+    # How many more dice were rolled, which no legal pick could keep and `values` leaves out.
+    rejects: int
 
 
-def crib(run: Run) -> list[CribSection]:
-    """A line may test the game's results, as they stand at the time."""
-    setup, script, sections = run.task.setup, run.task.script, []
-    results = {name: setup.over_symbols(Name(name)) for name in setup.game.results}
-    # A result that only renames a value would hide the name that the player knows.
-    results = {name: node for name, node in results.items() if not isinstance(node, Name)}
-    for step, cases in _cases_by_step(run).items():
+def crib(run: Run, starts: Sequence[Start]) -> list[CribSection]:
+    """`run` is solved from the `starts`."""
+    script, sections, program = run.task.script, [], run.program
+    if program.merged_steps:
+        # A crib sheet must meet every roll, even those for which the solver let another stand.
+        program = Run(run.task, starts, merges=False).program
+    for step, cases in _cases_by_step(run, program).items():
         title = script.decisions[step].name + " (the opponent chooses)" * step.by_opponent
-        if isinstance(step, Select) and _sets_aside(script, step, cases):
-            columns, lines = (
-                ["Rolled", "That may be set aside", *_COLUMNS],
-                _aside(script, step, cases),
-            )
+        if isinstance(step, Select) and _sets_aside(script, step):
+            columns = ["Rolled", "That may be set aside", "If, not counting the rest", "Then"]
+            lines = _aside(script, step, cases)
         else:
-            columns, lines = _COLUMNS, _Sheet(step, _with_results(cases, results), script).lines()
+            columns = ["If, as things stand", "Then"]
+            lines = _Sheet(step, cases, script, _results(run.task.setup, cases)).lines()
         sections.append(CribSection(title, columns, lines))
     return sections
 
 
-def _sets_aside(script: Script, step: Select, cases: Sequence[_Case]) -> bool:
-    """Whether a rule says which dice may be kept, and one pick is always the largest."""
-    if step.so_that == ONE or step.may_pass or picking(script, step).verb != "keep":
-        return False
-    offers = {tuple(case.options) for case in cases}
-    dropped = (sorted(sum(_taken(step, each).values()) for each in own) for own in offers)
-    return all(sizes[0] < sizes[1] for sizes in dropped)
+def _sets_aside(script: Script, step: Select) -> bool:
+    """Whether the player keeps any number of dice, and a rule says which picks are legal."""
+    return step.so_that != ONE and not step.may_pass and picking(script, step).sets_aside
 
 
 def _aside(script: Script, step: Select, cases: Sequence[_Case]) -> list[list[str]]:
     """The rolls on which not to keep all that may be kept, by the dice that this would take."""
-    by_roll: dict[Hashable, list[_Case]] = {}
+    groups: dict[tuple[int, ...], list[_Case]] = {}
     for case in cases:
-        roll = (*case.options, *(case.values[heap] for heap in step.heaps))
-        by_roll.setdefault(roll, []).append(case)
-    groups: dict[tuple[int, str], tuple[Action, list[_Case]]] = {}
-    for own in by_roll.values():
-        limits.check(_WHAT)
-        fewest_dropped = min(own[0].options, key=lambda each: sum(_taken(step, each).values()))
-        largest = action_of(script, step, fewest_dropped, own[0].values)
-        dice = wording.listed(largest.picked, largest.left, ", ".join)
-        size = len(largest.picked) + len(largest.left)
-        groups.setdefault((-size, dice), (largest, []))[1].extend(own)
-    lines = [
-        [f"{-size} dice", dice, *line]
-        for (size, dice), (largest, own) in sorted(groups.items())
-        for line in _Sheet(step, own, script).exceptions(largest)
+        groups.setdefault((case.rejects, *map(case.values.__getitem__, step.heaps)), []).append(
+            case
+        )
+    lines = []
+    for (rejects, *_), own in groups.items():
+        every = action_of(script, step, (0,) * len(step.heaps), own[0].values)
+        roll = -rejects - len(every.picked), wording.listed(every.picked, join=", ".join)
+        lines += [(roll, line) for line in _Sheet(step, own, script, {}).lines(usual=every)]
+    rows = [
+        [f"{-size} dice", dice, *line] for (size, dice), line in sorted(lines, key=itemgetter(0))
     ]
-    return [*lines, ["any", "any", "otherwise" if lines else "always", "take all that you may"]]
+    return [*rows, ["any", "any", "otherwise" if rows else "always", "take all that you may"]]
 
 
-def _cases_by_step(run: Run) -> dict[Offer | Select, list[_Case]]:
-    """Every real choice that best play can meet, in the order of the steps."""
-    solution, graph = run.solution, run.graph
-    reached = [graph.states[number] for number in graph.opening.targets]
+def _cases_by_step(run: Run, program: Program) -> dict[Offer | Select, list[_Case]]:
+    """Every real choice that the run's best play can meet in the program, in the steps' order."""
+    without_rejects = _Rejects(program, run.task.script).left_out
+    reached = list(dict.fromkeys(map(without_rejects, run.first_states)))
     seen, choices = set(reached), []
-    for state in reached:
-        limits.check(_WHAT)
-        if (choice := solution.choice(state)) is not None:
-            new = [after for after in solution.following(state, choice) if after not in seen]
-            seen.update(new)
-            reached += new
-            if len(graph.moves[solution.number_of(state)]) > 1:
-                choices.append(state)
+    for state, rejects in reached:
+        limits.check(_WHAT, memory=len(reached) * _BYTES_A_CASE)
+        if not (moves := program.choices(state)):
+            continue
+        choice = run.choice(state) if len(moves) > 1 else next(iter(moves))
+        to = moves[choice]
+        following = table_of(to)[0] if isinstance(to, Distribution) else [to]
+        new = [each for each in dict.fromkeys(map(without_rejects, following)) if each not in seen]
+        seen.update(new)
+        reached += new
+        if len(moves) > 1:
+            # Nothing stands in for a pass, as any other option might cost something.
+            as_good = [choice] if choice == PASS else [o for o in moves if moves[o] == to]
+            choices.append((state, _Case(program.named(state), [*moves], choice, as_good, rejects)))
     found: dict[Offer | Select, list[_Case]] = {}
     # Stops are numbered from the end.
-    for state in sorted(choices, key=lambda state: -state[0]):
-        step = run.program.stop_at(state).step
+    for state, case in sorted(choices, key=lambda pair: -pair[0][0]):
+        step = program.stop_at(state).step
         assert isinstance(step, Offer | Select)
-        leads = {move.name: move[1:3] for move in graph.moves[graph.numbers[state]]}
-        choice = solution.choice(state)
-        # Nothing stands in for a pass, as it might cost something.
-        as_good = [
-            o for o in leads if o == choice or (choice != PASS and leads[o] == leads[choice])
-        ]
-        case = _Case(run.program.named(state), list(leads), choice, as_good)
         found.setdefault(step, []).append(case)
     return found
 
 
-def _with_results(cases: Sequence[_Case], results: Mapping[str, Node]) -> Sequence[_Case]:
-    """With each result that their values settle. These come first, as one may say it all."""
+class _Rejects:
+    """Where dice are set aside, those that no legal pick keeps make no difference to the choice.
+
+    Without them, Farkle's 1 2 3 3 4 6 and 1 2 2 4 4 6 are one case: a 1, and five rejects.
+    """
+
+    def __init__(self, program: Program, script: Script) -> None:
+        self._program = program
+        steps = (s for s in script.decisions if isinstance(s, Select) and _sets_aside(script, s))
+        # By each such step, the names that settle which picks are legal.
+        self._reads = {step: [*step.heaps, *free_names(step.so_that)] for step in steps}
+        self._known: dict[Hashable, tuple[int, list[int]]] = {}
+
+    def left_out(self, state: State) -> tuple[State, int]:
+        """The state without its rejects, and their number."""
+        step, names, _ = self._program.stop_at(state)
+        if not isinstance(step, Select) or step not in self._reads:
+            return state, 0
+        key = step, *map(self._program.named(state).get, self._reads[step])
+        if key not in self._known:
+            always = reduce(and_, (Counter(_taken(step, o)) for o in self._program.choices(state)))
+            gains = [step.heaps[heap] for heap in always.elements()]
+            self._known[key] = len(gains), [sum(g.get(name, 0) for g in gains) for name in names]
+        count, change = self._known[key]
+        return (state[0], *map(add, state[1:], change)), count
+
+
+def _results(setup: Setup, cases: Sequence[_Case]) -> dict[str, list[Number]]:
+    """Each of the game's results that the cases' values settle, as it stands in each case."""
     names, columns = list(cases[0].values), {}
-    for name, node in results.items():
-        if not has_dice(node) and set(free_names(node)) <= set(names):
+    for name in setup.game.results:
+        node = setup.over_symbols(Name(name))
+        # A result that only renames a value would hide the name that the player knows.
+        if not (isinstance(node, Name) or has_dice(node)) and set(free_names(node)) <= set(names):
             function = function_of(node, names)
-            # Such as a division by a count that is still 0.
+            # A result may have no value yet, as when it divides by a count that is still 0.
             with suppress(ExactOddsError):
                 columns[name] = [function(tuple(case.values.values())) + 0 for case in cases]
-    return [
-        case._replace(values={name: each[place] for name, each in columns.items()} | case.values)
-        for place, case in enumerate(cases)
-    ]
+    return columns
 
 
 class _Sheet:
-    def __init__(self, step: Offer | Select, cases: Sequence[_Case], script: Script) -> None:
+    """The lines for one step's cases. A line may test their values, or the `results`."""
+
+    def __init__(
+        self,
+        step: Offer | Select,
+        cases: Sequence[_Case],
+        script: Script,
+        results: Mapping[str, list[Number]],
+    ) -> None:
         self._step, self._cases, self._script = step, cases, script
         kinds = {h.kind.name for h in script.heaps if any(c.values.get(h.name) for c in cases)}
         self._in_view = [heap for heap in script.heaps if heap.kind.name in kinds]
-        # Of two tests that do the same, the one that names a symbol or variable reads better.
-        self._names = sorted(cases[0].values, key=lambda name: not name.isidentifier())
-        self._rows = [[case.values[name] for name in self._names] for case in cases]
+        # Of two tests that do the same, the first is used: a result, then a symbol or variable.
+        names = sorted(cases[0].values, key=lambda name: not name.isidentifier())
+        values = {name: [case.values[name] for case in cases] for name in names}
+        self._columns = list({**results, **values}.items())
 
-    def lines(self) -> list[list[str]]:
-        step = self._step
-        rules = list(self._rules(step)) if isinstance(step, Select) else []
-        return self._written(decision_list(self._rows, self._suits(rules), _MOST_LINES))
-
-    def exceptions(self, usual: Action) -> list[list[str]]:
-        said = self._worded(usual)
-        return self._written(exceptions_to(said, self._rows, self._suits([]), _MOST_LINES))
-
-    def _written(self, found: Sequence[Line[str]]) -> list[list[str]]:
+    def lines(self, usual: Action | None = None) -> list[list[str]]:
+        """Given the `usual` action, only the exceptions to that."""
+        step, ending = self._step, usual and self._worded(usual)
+        rules = list(self._rules(step)) if isinstance(step, Select) and not usual else []
+        rows = [[each[n] for _, each in self._columns] for n in range(len(self._cases))]
+        found = decision_list(rows, self._suits(rules), _MOST_LINES, ending)
+        last = "always" if len(found) == 1 else "otherwise"
         return [
-            [
-                self._when(bounds) or ("always" if len(found) == 1 else "otherwise"),
-                _TOO_MANY if action is None else action,
-            ]
+            [self._when(bounds) or last, action or _TOO_MANY]
             for bounds, action in found
+            if not ending or action != ending
         ]
 
     def _suits(self, rules: Sequence[tuple[str, Callable[[_Case], bool]]]) -> dict[str, int]:
-        """By its words, the cases that each action suits. Whole rules come before single ones."""
+        """By each action's words, the cases that it suits. Rules come before single picks."""
         step = self._step
         suits = {said: 0 for said, _ in rules}
         heaps = step.heaps if isinstance(step, Select) else ()
@@ -230,9 +256,9 @@ class _Sheet:
         parts = []
         for column, own in groupby(bounds, key=lambda bound: bound.column):
             ends = {bound.at_least: bound.value for bound in own}
-            values = [row[column] for row in self._rows]
+            counter, values = self._columns[column]
             least, most = ends.get(True, min(values)), ends.get(False, max(values))
-            name = self._value(self._names[column])
+            name = self._value(counter)
             if least == most:
                 parts.append(f"{name} = {brief(least)}")
             elif len(ends) == 2:
@@ -251,7 +277,7 @@ def _taken(step: Select, option: Hashable) -> dict[str, int]:
 
 
 def _is_as_good(step: Select, order: Sequence[str], case: _Case) -> bool:
-    """Whether it suits a case to take as many dice as are allowed, from these heaps in turn."""
+    """Whether taking as many dice as are allowed, from these heaps in turn, suits a case."""
     room, taken = max(sum(_taken(step, each).values()) for each in case.options), {}
     for heap in order:
         if count := min(case.values[heap], room):

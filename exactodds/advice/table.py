@@ -55,24 +55,20 @@ def coming(tables: Sequence[Sequence[Lying]], before: Sequence[Lying]) -> list[C
     return dice
 
 
-def placed(shown: Shown, slots: Sequence[Slot]) -> tuple[Lying, ...]:
-    """The faces on the dice in order if that fits; else in the one other way that does."""
+def placed(shown: Shown, slots: Sequence[Slot]) -> tuple[Lying, ...] | None:
+    """The faces on the dice in order if that fits; else in the one other way that does, if any."""
     ways = placings(shown.faces or (), slots)
-    if len(ways) != 1:
-        raise misfit(shown, [slots], is_ambiguous=bool(ways))
-    return ways[0]
-
-
-def _in_order(typed: Sequence[TypedFace], slots: Sequence[Slot]) -> tuple[Lying, ...] | None:
-    dice = tuple(filter(None, map(Slot.showing, slots, typed)))
-    return dice if len(dice) == len(typed) == len(slots) else None
+    if ways[1:]:
+        order = words.shorten(", ".join(slot.kind for slot in slots), 200)
+        raise ambiguous(shown, f"Give them in this order: {order}.")
+    return ways[0] if ways else None
 
 
 def placings(typed: Sequence[TypedFace], slots: Sequence[Slot]) -> list[tuple[Lying, ...]]:
-    """The way in order if there is one; else the different ways, or of more than two, some two."""
+    """The way in order if there is one; else the different ways, but at most two."""
     if len(typed) != len(slots):
         return []
-    if (dice := _in_order(typed, slots)) is not None:
+    if len(dice := tuple(filter(None, map(Slot.showing, slots, typed)))) == len(slots):
         return [dice]
     kinds = {slot.kind: slot for slot in slots}
     room = [sum(slot.kind == kind for slot in slots) for kind in kinds]
@@ -91,37 +87,29 @@ def placings(typed: Sequence[TypedFace], slots: Sequence[Slot]) -> list[tuple[Ly
     return ways.get(tuple(room), [])
 
 
-def misfit(
-    shown: Shown, tables: Sequence[Sequence[Slot]], *, is_ambiguous: bool = False
-) -> ExactOddsError:
-    """Why these faces do not settle the dice, which could have been those of any of `tables`."""
-    typed = shown.faces or ()
-    sized = [slots for slots in tables if len(slots) == len(typed)]
-    if not sized:
+def misfit(shown: Shown, tables: Collection[Sequence[Slot]]) -> ExactOddsError | None:
+    """Why the faces shown fit none of these tables of dice; None if they fit one."""
+    typed = shown.faces
+    if typed is None or not tables or any(placings(typed, slots) for slots in tables):
+        return None
+    if not (sized := [slots for slots in tables if len(slots) == len(typed)]):
         there = words.listing(dict.fromkeys(map(_described, sorted(tables, key=len))), "or")
-        return ExactOddsError(
+        return shown.error(
             say(shown.mention(), f" gives {words.counted(len(typed), 'face')}, ")
             + f"but the dice on the table are {words.shorten(there, 300)}.",
             "Give one face for each die, with commas between.",
-            field=shown.field,
         )
-    if is_ambiguous:
-        order = words.shorten(", ".join(slot.kind for slot in sized[0]), 200)
-        return ambiguous(shown, f"Give them in this order: {order}.")
     kinds = {slot.kind: slot for slots in sized for slot in slots}.values()
     sides = words.shorten("; ".join(f"{k.kind} shows {spoken(list(k.faces))}" for k in kinds), 300)
     for face in typed:
         if not any(kind.showing(face) for kind in kinds):
             which = f"no {face.kind}" if face.kind else "none of these dice"
             return shown.refusal(f"{which} can show {spoken(face.meanings[:1])}: {sides}.")
-    if any(placings(typed, slots) for slots in sized):
-        return shown.refusal("play cannot have left these faces on the table.", "Check them.")
     return shown.refusal(f"these dice cannot show all of those at once: {sides}.")
 
 
 def ambiguous(shown: Shown, fix: str) -> ExactOddsError:
-    cause = say(shown.mention(), " does not say which die shows which face.")
-    return ExactOddsError(cause, fix, field=shown.field)
+    return shown.error(say(shown.mention(), " does not say which die shows which face."), fix)
 
 
 def _described(slots: Sequence[Slot]) -> str:

@@ -1,12 +1,11 @@
-"""How much a token must be worth later, for it to be better kept than spent now.
+"""How much a token must be worth later, to be better kept than spent now.
 
 With each token that is left worth w, an option's score is made of straight pieces in w, one for
 each way to play on. The next w to try is where the best spending and keeping pieces meet.
 """
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Collection, Hashable
 from fractions import Fraction
-from typing import NamedTuple
 
 from exactodds.games.solving import Run
 from exactodds.solver.program import State
@@ -15,41 +14,28 @@ from exactodds.solver.solution import Solution
 _MOST_TRIES = 40
 
 
-class _Piece(NamedTuple):
-    score: Fraction
-    tokens: Fraction
-
-
 def break_even(
-    run: Run, state: State, token: str, spends: Mapping[Hashable, bool]
+    run: Run, state: State, token: str, spending: Collection[Hashable]
 ) -> Fraction | None:
-    """None if no worth changes the advice. The run must read the token at its end."""
+    """None if the `spending` options win at any worth. The run must read the token at its end."""
 
     def tokens(final: State) -> Fraction:
         return Fraction(run.program.named(final)[token])
 
+    def priced(final: State) -> Fraction:
+        return run.worth(final) + worth * tokens(final)
+
     low, high, worth = Fraction(0), None, Fraction(0)
     for _ in range(_MOST_TRIES):
-        solution = _solved(run, tokens, worth)
+        solution = Solution(run.graph, priced, run.program.is_opponents)
         scores = solution.scores(state)
-        spent, kept = (
-            _Piece(scores[best], solution.end_after(state, best).map(tokens).mean())
-            for side in (True, False)
-            for best in [max((o for o in scores if spends[o] == side), key=scores.__getitem__)]
-        )
-        lead, closing = spent.score - kept.score, kept.tokens - spent.tokens
-        if not lead:
+        spend = max((each for each in scores if each in spending), key=scores.__getitem__)
+        keep = max((each for each in scores if each not in spending), key=scores.__getitem__)
+        if not (lead := scores[spend] - scores[keep]):
             return worth or None
+        kept, spent = (solution.end_after(state, each).map(tokens).mean() for each in (keep, spend))
         low, high = (worth, high) if lead > 0 else (low, worth)
-        worth += lead / closing if closing > 0 else worth + 1
+        worth += lead / (kept - spent) if kept > spent else worth + 1
         if high is not None and not low < worth < high:
             worth = (low + high) / 2
     return None
-
-
-def _solved(run: Run, tokens: Callable[[State], Fraction], worth: Fraction) -> Solution:
-    if not worth:
-        return run.solution
-    return Solution(
-        run.graph, lambda end: run.worth(end) + worth * tokens(end), run.program.is_opponents
-    )

@@ -1,17 +1,31 @@
-"""The values that a game's steps keep, under the names by which a player gives them."""
+"""The values that a game's steps keep: by a player's names, and which of them must be given."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
 
-from exactodds.advice.position import turns_left
+from exactodds.advice.position import Lying, Position, Shown, turns_left
+from exactodds.advice.table import ambiguous
 from exactodds.core.numerals import Number, as_whole, brief
 from exactodds.errors import ExactOddsError
 from exactodds.games.compile import Script
-from exactodds.games.solving import Start, Task
+from exactodds.games.solving import Run, Start, Task
 from exactodds.games.steps import names_spent
+from exactodds.notation.binding import assignments
+from exactodds.notation.calculator import Calculator
 from exactodds.sentences import Input, say
 from exactodds.solver.operations import Countdown, every_operation, marks_in
+from exactodds.solver.program import State
 from exactodds.text import words
+
+_IN_TURN = say("the first roll as ", Input("rolled"), ", and each later one as ", Input("next"))
+
+
+class Found(NamedTuple):
+    """A state that fits what was shown. `dice` are in the order typed, if any were."""
+
+    start: Start
+    dice: tuple[Lying, ...]
 
 
 class Values:
@@ -66,3 +80,80 @@ def counted_steps(script: Script) -> dict[str, str]:
         seen[key := turns_left(step)] += 1
         names[counter] = step if seen[key] == 1 else f"{step} {seen[key]}"
     return names
+
+
+def settled(run: Run, found: Sequence[Found], shown: Shown) -> Position:
+    """One position, if every state that was found gives one answer. `run` starts from them all."""
+    states, known, (start, dice) = run.first_states, Values(run.task), found[0]
+    columns = {
+        typed: [known.at(each.start, name) for each in found] for typed, name in known.names.items()
+    }
+    # Advice is compared first, as the figures take far longer to work out.
+    for answer_at in (_advice_at, _figures_at) if len(set(states)) > 1 else ():
+        answers = {state: answer_at(run, state) for state in set(states)}
+        if len(set(answers.values())) > 1:
+            _check_one_table(found, shown)
+            raise _asking_for(_missing(columns, [answers[state] for state in states]), run, shown)
+    on_dice = Counter(dict.fromkeys(run.task.setup.game.symbols, 0))
+    for die in dice:
+        on_dice.update(run.task.script.heaps.holding(*die).gain())
+    values = {
+        name: value
+        for name, column in columns.items()
+        if (value := start.values.get(name)) is not None
+        if {*column} == {value} and value != on_dice.get(name)
+    }
+    return Position(dice, values, [each.start for each in found])
+
+
+def _advice_at(run: Run, state: State) -> Hashable:
+    if not run.task.has_choice:
+        return None
+    waiting = run.next_choice([state])
+    options = waiting and (waiting[1], *run.solution.scores(waiting[0]).items())
+    return run.solution.worth(state), options
+
+
+def _figures_at(run: Run, state: State) -> Hashable:
+    end = run.solution.end_from(state)
+    return tuple(run.measured(which, end, Calculator(run.task.depth)) for which in (0, 1))
+
+
+def _check_one_table(found: Sequence[Found], shown: Shown) -> None:
+    if len({tuple(sorted(map(repr, each.dice))) for each in found}) == 1:
+        return
+    if shown.faces is not None:
+        kind, face = found[0].dice[-1]
+        raise ambiguous(shown, f"Name the dice, as in '{kind}: {face}'.")
+    faces = ", ".join(str(die.face) for die in max((each.dice for each in found), key=len))
+    example = shown.mention(" then ".join([*shown.taken, faces]))
+    raise shown.error(
+        "The answer depends on the dice.", "Give every die on the table, as in ", example, "."
+    )
+
+
+def _missing(
+    columns: Mapping[str, Sequence[Number | None]], answers: Sequence[Hashable]
+) -> dict[str, Number]:
+    """As few values as will settle the answer, with an example of each."""
+    missing = [name for name, column in columns.items() if len(set(column)) > 1]
+    for name in missing[::-1]:
+        others = [columns[other] for other in missing if other != name]
+        rows = set(zip(*others, strict=True))
+        if len(set(zip(*others, answers, strict=True))) == len(rows):
+            missing.remove(name)
+    return {name: columns[name][-1] or 0 for name in missing}
+
+
+def _asking_for(missing: Mapping[str, Number], run: Run, shown: Shown) -> ExactOddsError:
+    if not missing:
+        return shown.error("The answer depends on how play came here.", "Give ", _IN_TURN, ".")
+    game = run.task.setup.game
+    # A setting is a value at the start of play, so what is left of one goes beside the dice.
+    example = shown.mention("..., " * bool(shown.faces) + assignments(missing.items()))
+    if shown.field == "rolled" and {*missing} <= {*game.variables, *game.symbols}:
+        example = Input("settings", missing)
+    return shown.error(
+        f"The answer depends on {words.listing(missing)}, which the dice do not show.",
+        say("Say how things stand, as in ", example, "; or give ", _IN_TURN, "."),
+    )

@@ -17,6 +17,8 @@ from exactodds.solver.operations import PASS
 from exactodds.text import words
 
 _MOST_NAMED = 8
+# An option with one of these names is said as it stands: "bank", where others need "choose".
+_VERBS = {"bank", "draw", "hold", "reroll", "roll", "stand", "stop"}
 _COUNTING = "one two three four five six seven eight nine ten eleven twelve"
 # By its digits, the name of a symbol that a player may type as a number.
 NUMBER_NAMES = {str(number): name for number, name in enumerate(_COUNTING.split(), 1)}
@@ -37,11 +39,8 @@ def name_of(action: Action) -> str:
         case "turn" if not action.picked:
             return PASS
         case "reroll" if action.is_hold:
-            return (
-                f"keep {listed(action.left, action.picked, ', '.join)}"
-                if action.left
-                else "reroll all"
-            )
+            kept = listed(action.left, action.picked, ", ".join)
+            return f"keep {kept}" if kept else "reroll all"
         case "reroll" | "turn" | "keep" | "pay":
             return f"{action.verb} {', '.join(_counted(action))}"
     assert_never(action.verb)
@@ -96,11 +95,11 @@ def _gist(option: str) -> Counter[str]:
     text = re.sub(r"([0-9]{1,3}) ?[×x*] (\S+)", lambda m: f"{m[2]} " * int(m[1]), option.lower())
     text = re.sub(r"^set aside\b", "keep", text)
     found = (_AS_NUMBERS.get(word, word) for word in re.split(r"[\s,_]+", text.replace("−", "-")))
-    return Counter(word for word in found if word not in ("", "and"))
+    return Counter(word for word in found if word not in ("", "and", "the"))
 
 
 def said(action: Action, dice: str = "") -> str:
-    """What to do, in lower case. `dice` may word the dice that it picks."""
+    """What to do, in lower case. `dice` may give other words for the dice picked."""
     if action.forced:
         return ", then ".join([*map(said, action.forced), said(action._replace(forced=()), dice)])
     if action.is_hold:
@@ -109,12 +108,16 @@ def said(action: Action, dice: str = "") -> str:
     if action.verb in ("reroll", "turn") and not (dice or action.picked):
         kept = f"keep the {action.label.replace('_', ' ')}" if action.label else "turn no dice"
         return kept if action.verb == "turn" else "keep all the dice"
-    dice = dice or words.listing(_counted(action))
+    # "The 1" is a face, where a bare "1" would be taken for a number of dice.
+    picks = _counted(action)
+    dice = dice or "the " * (picks[0] in NUMBER_NAMES) + words.listing(picks)
     match action.verb:
         case "pass":
             return PASS
         case "use":
             return payment or "take this step"
+        case "choose" if action.label in _VERBS:
+            return f"{payment} to {action.label}" if payment else action.label
         case "choose":
             return f"{payment} on {action.label}" if payment else f"choose {action.label}"
         case "pay":
@@ -124,6 +127,13 @@ def said(action: Action, dice: str = "") -> str:
             done = f"{verb} {dice}" + (f" to {action.label}" if action.label else "")
             return f"{payment} to {done}" if payment else done
     assert_never(action.verb)
+
+
+def said_at(action: Action, step: str, at: str = "at") -> str:
+    """What to do and where. A step named for the action, as "Bank or roll" is, goes unsaid."""
+    own = said(action._replace(forced=())) + " "
+    is_plain = any(own.startswith(part + " ") for part in words.lower(step).split(" or "))
+    return said(action) + f" {at} {words.quote(step)}" * (not (is_plain or action.is_hold))
 
 
 def _hold(kept: Sequence[Lying], again: Sequence[Lying]) -> str:
@@ -146,7 +156,7 @@ def listed(
     others: Sequence[Lying] = (),
     join: Callable[[Iterable[str]], str] = words.listing,
 ) -> str:
-    """Dice one by one. Their kinds are named if they and the `others` are of several."""
+    """Dice one by one, with their kinds if the table, `others` included, has several."""
     is_mixed = len({die.kind for die in (*dice, *others)}) > 1
     parts = [
         join(face_in_words(die.face) for die in dice if die.kind == kind) + f" on {kind}" * is_mixed

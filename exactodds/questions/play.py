@@ -1,21 +1,22 @@
 """What should I do once I see the dice?"""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from random import Random
 from typing import NamedTuple, Self
 
 from exactodds.advice.best_play import BestPlay
-from exactodds.advice.held_dice import game_dice, plain_dice
+from exactodds.advice.held_dice import game_dice
 from exactodds.advice.holding import Holding, is_of_rerolls
-from exactodds.advice.outcomes import naming
 from exactodds.advice.plain_pool import PlainPool
-from exactodds.advice.policy import Asked, Policy
+from exactodds.advice.policy import Asked, Findings, Policy, outcome_place
 from exactodds.advice.position import Position, Shown
 from exactodds.advice.reading import Reader, Typed, reader_of_numbers, reader_of_symbols
-from exactodds.advice.simulation import CheckedPlay, check_play
+from exactodds.advice.simulation import CheckedPlay, simulate
 from exactodds.advice.stepping import Stepping
 from exactodds.advice.table import Coming
+from exactodds.core.distribution import Distribution
 from exactodds.core.numerals import Number, as_whole
 from exactodds.decisions.goal import RESULT, GoalSource, read_goal
 from exactodds.errors import ExactOddsError, at_field
@@ -32,16 +33,10 @@ from exactodds.games.sequence import Attacks
 from exactodds.games.setup import Setup, set_up
 from exactodds.notation.binding import as_values
 from exactodds.notation.parser import parse
+from exactodds.notation.roller import Roller
 from exactodds.notation.syntax import Constant, Name, is_yes_no, signed_terms
+from exactodds.questions import reading
 from exactodds.questions.attacks import read_pool
-from exactodds.questions.reading import (
-    check_all_read,
-    dice_said,
-    read_query,
-    recognised,
-    scope_of,
-    variables_of,
-)
 from exactodds.questions.request import Simulable, Tick, Whole, answer_to
 from exactodds.sentences import Input, Question, first_of, say
 from exactodds.text import words
@@ -51,7 +46,7 @@ from exactodds.text.files import Files
 @dataclass(frozen=True, kw_only=True)
 class PlayRequest(Simulable[BestPlay, CheckedPlay]):
     pool: str | None = None
-    # None if they are not given, which is as 0 except that `up_to` is then refused.
+    # None counts as 0, except that `up_to` is then refused.
     rerolls: Whole = None
     up_to: Whole = None
     goal: GoalSource = None
@@ -69,10 +64,11 @@ class PlayRequest(Simulable[BestPlay, CheckedPlay]):
         return super().loaded(files)
 
     def answer(self) -> BestPlay:
-        return _solved(self)[0]
+        return BestPlay(_solved(self).findings)
 
     def simulated(self, rolls: int, seed: int | None, tick: Tick) -> CheckedPlay:
-        return check_play(*_solved(self), rolls, seed, tick)
+        solved = _solved(self)
+        return CheckedPlay(BestPlay(solved.findings), simulate(solved, rolls, seed, tick))
 
 
 def play(
@@ -110,15 +106,30 @@ class Prepared(NamedTuple):
     game: Game | None = None
 
 
+class _Solved(NamedTuple):
+    """Best play, as a roll that can be simulated."""
+
+    policy: Policy
+    findings: Findings
+    # A policy rolls its own dice, to the depth at which it was solved.
+    depth: None = None
+
+    def distribution(self) -> Distribution:
+        return self.findings.labelled()
+
+    def roller(self, random: Random, roller: Roller) -> Callable[[], Number]:
+        return self.policy.roller(self.findings.position, random)
+
+
 @at_field("pool")
-def _solved(question: PlayRequest) -> tuple[BestPlay, Policy]:
+def _solved(question: PlayRequest) -> _Solved:
     ready = prepared(question)
-    return BestPlay(ready.policy.findings(ready.asked, _position(question, ready))), ready.policy
+    return _Solved(ready.policy, ready.policy.findings(ready.asked, _position(question, ready)))
 
 
 @at_field("pool")
 def next_table(question: PlayRequest) -> Sequence[Coming]:
-    """The dice that the last of `next` is to show. That entry need only name the option taken."""
+    """The dice that the last of `next` is to show. The entry need only name the option taken."""
     ready = prepared(question)
     policy, (*earlier, last) = ready.policy, ready.later
     position = _position(question, ready._replace(later=earlier))
@@ -170,75 +181,60 @@ def _shown(
     return first, shown
 
 
-def _rerolls(question: PlayRequest) -> Rerolls:
-    turns, most = question.rerolls, question.up_to
-    with at_field("rerolls"):
-        count = 0 if turns is None else as_whole(turns, "The number of rerolls")
-    with at_field("up_to"):
-        return Rerolls(
-            "", count, None if most is None else as_whole(most, "The most dice to reroll")
-        )
+def _whole(value: Whole, field: str, what: str) -> int | None:
+    with at_field(field):
+        return None if value is None else as_whole(value, what)
 
 
 def prepared(question: PlayRequest) -> Prepared:
-    pool, rules = question.pool, _rerolls(question)
-    if question.depth is not None:
-        with at_field("depth"):
-            question = replace(question, depth=as_whole(question.depth, "The depth"))
-    if question.game is not None and (found := _of_a_game(question, loading.load(question.game))):
+    pool, turns = question.pool, _whole(question.rerolls, "rerolls", "The number of rerolls")
+    rules = Rerolls("", turns or 0, _whole(question.up_to, "up_to", "The most dice to reroll"))
+    depth = _whole(question.depth, "depth", "The depth")
+    game = None if question.game is None else loading.load(question.game)
+    if game and (found := _of_a_game(replace(question, depth=depth), game, rules)):
         return found
     if pool is None:
+        example = say("as in 5d6 with ", Input("rerolls", 2))
         raise ExactOddsError(
-            say(
-                "Give the dice to play, as in 5d6 with ",
-                Input("rerolls", 2),
-                ", or give ",
-                Input("game"),
-                ".",
-            )
+            say("Give the dice to play, ", example, ", or give ", Input("game"), ".")
         )
-    scope = scope_of(question.game, question.settings)
-    variables, depth = variables_of(scope), question.depth
+    scope = reading.scope_of(question.game, question.settings)
+    variables = reading.variables_of(scope)
     try:
-        read = read_query(
+        read = reading.read_query(
             pool, scope, of=None, dialect=question.dialect, depth=depth, presets=question.presets
         )
     except ExactOddsError:
         # Notation comes first: only what cannot be read without a game is tried as a pool.
-        owner = recognised(pool, tuple(variables.names)) if question.game is None else None
+        owner = reading.recognised(pool, tuple(variables.names)) if game is None else None
         if owner is None:
             raise
         return prepared(replace(question, game=owner))
     read.check_one_reading()
     with at_field("goal"):
         goal = read_goal(question.goal, meaning=partial(variables.filled, kept=[RESULT]))
-    check_all_read(scope, read.written + goal.written)
+    reading.check_all_read(scope, read.written + goal.written)
     plain = PlainPool(read.node, goal, depth)
     is_chance = is_yes_no(read.node) if goal.node == Name(RESULT) else goal.is_chance
-    reading = read.reading + ("; the goal reads them one by one" if goal.reads_dice else "")
+    read_as = read.reading + ("; the goal reads them one by one" if goal.reads_dice else "")
     return Prepared(
-        Holding(plain_dice(plain, goal, depth), rules, is_chance),
-        Asked(read.text, goal.text, [("Read as", reading)], read.notes),
+        Holding(plain.held(), rules, is_chance),
+        Asked(read.text, goal.text, [("Read as", read_as)], read.notes),
         *_shown(question, reader_of_numbers(len(plain.order), plain.is_face_or_total), {}),
     )
 
 
-def _of_a_game(question: PlayRequest, game: Game) -> Prepared | None:
+def _of_a_game(question: PlayRequest, game: Game, rules: Rerolls) -> Prepared | None:
     """None if the pool is notation that names none of the game's dice."""
-    values = (
-        question.settings
-        if isinstance(question.settings, Mapping)
-        else as_values(question.settings)
-    )
-    text = (question.pool or "").strip()
+    text, settings = (question.pool or "").strip(), question.settings
+    values = settings if isinstance(settings, Mapping) else as_values(settings)
     own = [*game.variables, *game.symbols]
     named = {typed: words.find(str(typed), [*game.settings, *own]) for typed in values}
     given = as_values(
         {name: values[typed] for typed, name in named.items() if name and name in own}
     )
-    _, turns, up_to = _rerolls(question)[:3]
-    if turns:
-        game = replace(game, steps=(_rerolling(turns, up_to), *game.steps))
+    if rules.turns:
+        game = replace(game, steps=(_rerolling(rules), *game.steps))
     setup = set_up(game, {typed: n for typed, n in values.items() if named[typed] not in given})
     if (read := read_pool(text, setup, question.presets, question.dialect)) is None:
         return None
@@ -248,22 +244,22 @@ def _of_a_game(question: PlayRequest, game: Game) -> Prepared | None:
     pools.check_legal(game, pool)
     if not terms and not is_sequence:
         pools.check_needs_no_pool(game)
-    if turns and not dice_said(setup, terms):
+    if rules.turns and not reading.dice_said(setup, terms):
         raise ExactOddsError(
             say(Input("rerolls"), " is for the dice of a pool."),
             "Give one, or leave it out.",
             field="rerolls",
         )
     goal = setup.goal(question.goal)
-    check_all_read(setup, [*goal.written, *written])
+    reading.check_all_read(setup, [*goal.written, *written])
     setup = setup.aiming_at(goal.node)
     first, later = _shown(question, reader_of_symbols(game), given)
-    rerolls = by_holds(setup, pool, [goal.node, naming(setup)])
+    rerolls = by_holds(setup, pool, [goal.node, outcome_place(setup)])
     policy: Policy = Stepping(setup, pool, goal, question.depth)
     if rerolls and is_of_rerolls(rerolls, question.step, first, later):
         policy = Holding(game_dice(setup, pool, goal.node), rerolls, goal.is_chance)
     said = {
-        "Pool": dice_said(setup, terms) if is_sequence else pools.described(pool),
+        "Pool": reading.dice_said(setup, terms) if is_sequence else pools.described(pool),
         "Game": setup.title(),
         "Settings": setup.said(),
     }
@@ -278,18 +274,15 @@ def _of_a_game(question: PlayRequest, game: Game) -> Prepared | None:
     return Prepared(policy, asked, first, later, setup.game)
 
 
-def _rerolling(turns: int, up_to: int | None) -> s.Step:
-    most = None if up_to is None else s.Expression(str(up_to), Constant(up_to))
+def _rerolling(rules: Rerolls) -> s.Step:
+    most = None if rules.up_to is None else s.Expression(str(rules.up_to), Constant(rules.up_to))
     reroll = s.Reroll(how_many=most, may_take_fewer=True, may_pass=True)
-    return s.Named(
-        "Reroll",
-        say(Input("rerolls")),
-        (s.Times(s.Expression(str(turns), Constant(turns)), (reroll,)),),
-    )
+    turns = s.Times(s.Expression(str(rules.turns), Constant(rules.turns)), (reroll,))
+    return s.Named("Reroll", say(Input("rerolls")), (turns,))
 
 
 def _counts_in(setup: Setup, goal: str) -> bool:
-    """Whether a goal is the game's main count, with or without other terms added to it."""
+    """Whether a goal is the game's main count, with or without other terms added."""
     try:
         return (1, Name(setup.game.main_count.name)) in signed_terms(parse(goal))
     except ExactOddsError:

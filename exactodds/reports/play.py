@@ -34,12 +34,6 @@ def _gap(found: Findings, value: Fraction) -> str:
     return phrases.gap(unsigned(value), found.is_chance, bounded=bounded)
 
 
-def _ranked(moment: Moment) -> list[str]:
-    """The advice, then the other options from best to worst for whoever chooses."""
-    scores, advice = moment.verdict.scores, moment.verdict.advice
-    return sorted(scores, key=lambda name: (name != advice, abs(scores[name] - scores[advice])))
-
-
 def _lead_before_rolling(found: Findings) -> list[str]:
     what, baseline = "chance" if found.is_chance else "mean", found.baseline()
     start = "With best play" if found.position is None else "From these dice, with best play,"
@@ -61,7 +55,7 @@ def _lead_before_rolling(found: Findings) -> list[str]:
 
 
 def _only_if(found: Findings, action: Action, worth: TokenWorth | None) -> list[str]:
-    """The advice takes a token to be worth nothing afterwards, so its break-even comes first."""
+    """The advice takes a token to be worth nothing afterwards, so the break-even comes first."""
     if worth is None:
         return []
     size, unit, token = worth.break_even, found.asked.unit, worth.token.replace("_", " ")
@@ -76,13 +70,13 @@ def _only_if(found: Findings, action: Action, worth: TokenWorth | None) -> list[
 
 
 def _lead(found: Findings, moment: Moment) -> list[str]:
-    verdict, (advice, *others) = moment.verdict, _ranked(moment)
+    verdict, (advice, *others) = moment.verdict, moment.ranked()
     action = moment.actions[advice]
-    said = "the opponent's best is to " * moment.by_opponent + wording.said(action)
-    step = "" if action.is_hold else f" at the step {words.quote(moment.step)}"
+    said = wording.said_at(action, moment.step, "at the step")
+    whose = "the opponent's best is to " * moment.by_opponent
     lead = [
         *_only_if(found, action, moment.token_worth()),
-        f"{words.capital(said)}{step}: {_said(found, verdict.scores[advice])}.",
+        f"{words.capital(whose + said)}: {_said(found, verdict.scores[advice])}.",
     ]
     if moment.afterwards:
         lead.append(f"Then {'; then '.join(moment.afterwards)}.")
@@ -96,7 +90,7 @@ def _lead(found: Findings, moment: Moment) -> list[str]:
 
 
 def _options(found: Findings, moment: Moment) -> list[Block]:
-    scores, best, ranked = moment.verdict.scores, moment.verdict.best, _ranked(moment)
+    scores, best, ranked = moment.verdict.scores, moment.verdict.best, moment.ranked()
     rows: list[Row] = [
         [
             words.capital(wording.said(moment.actions[name])),
@@ -122,7 +116,7 @@ def _named(found: Findings) -> list[Block]:
 
 def _crib(found: Findings) -> list[Block]:
     sections = found.crib()
-    # A long sheet gets a page to itself, to be printed alone and kept by the table.
+    # A long sheet gets a page of its own, to be printed alone and kept by the table.
     is_long = sum(len(section.lines) for section in sections) > _MOST_LINES // 2
     blocks: list[Block] = [Heading("Crib sheet", new_page=is_long)] if sections else []
     in_full = say(
@@ -166,7 +160,7 @@ def _data(found: Findings) -> dict[str, Any]:
                     "action": wording.said(action),
                     "rerolled": action.places if action.verb == "reroll" else None,
                 }
-                for name in _ranked(moment)
+                for name in moment.ranked()
                 for action in [moment.actions[name]]
             ],
         }
@@ -181,7 +175,7 @@ def _records(found: Findings, odds_of_goal: Report) -> Records:
         scores, best = moment.verdict.scores, moment.verdict.best
         rows: list[Row] = [
             [name, Figure(scores[name]), "yes" if name in best else "no"]
-            for name in _ranked(moment)
+            for name in moment.ranked()
         ]
         own = Records(["option", "score", "best"], ["score"], rows)
     else:
@@ -218,7 +212,7 @@ def report(play: BestPlay) -> Report:
 
 
 def explained(base: Report, play: BestPlay) -> Report:
-    """With the crib sheet in every format."""
+    """A report with the crib sheet added, in every format."""
     found = findings_of(play)
     return base._replace(
         body=lambda: [*base.body(), *_crib(found)],

@@ -134,7 +134,7 @@ def test_the_crib_and_the_table_are_of_one_policy(run):
     @cache
     def bust(pot, turns):
         holds = pot >= int(limit) if sign == ">=" else pot <= int(limit)
-        if not turns or holds == (first == "choose bank"):
+        if not turns or holds == (first == "bank"):
             return 0
         return (1 + sum(bust(pot + face, turns - 1) for face in range(2, 7))) / F(6)
 
@@ -281,3 +281,31 @@ def test_a_refusal_names_the_input_at_fault(given, field, said):
     with pytest.raises(eo.ExactOddsError, match=said) as caught:
         eo.play("3 attack + 2 defence", game="x-wing", settings={"lock": 1}, **given)
     assert caught.value.field == field
+
+
+SET_ASIDE = """symbols = ["a", "b", "c"]
+goal = "{goal}"
+dice.d.faces = ["a", "b", "c"]
+steps = [{{ name = "Set aside", keep = "any", so_that = "{rule}" }}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("rule", "goal"),
+    [("c == 0", "2 * a - b"), ("c == 0 and a * b == 0", "2 * a + 3 * b"), ("a >= b", "2 * b - a")],
+)
+def test_a_crib_for_setting_aside_is_best_whatever_else_was_rolled(run, game_file, rule, goal):
+    game = game_file(SET_ASIDE.format(rule=rule, goal=goal), format=3)
+    (section,) = run.json("play", "4 d", "--game", game, "--explain")["crib"]
+    lines = {dice: then for _, dice, _, then in section["lines"]}
+    for roll in product("abc", repeat=4):
+        counts = product(*(range(roll.count(face) + 1) for face in "abc"))
+        picks = [dict(zip("abc", each, strict=True)) for each in counts if any(each)]
+        legal = [pick for pick in picks if eval(rule, {}, pick)]
+        if legal[1:]:
+            pick = {face: max(each[face] for each in legal) for face in "abc"}
+            if then := lines.get(", ".join(face for face in "abc" for _ in range(pick[face]))):
+                named = re.findall(r"(?:(\d) × )?\b([abc])\b", then)
+                pick = dict.fromkeys("abc", 0) | {face: int(n or 1) for n, face in named}
+            assert pick in legal
+            assert eval(goal, {}, pick) == max(eval(goal, {}, each) for each in legal), roll

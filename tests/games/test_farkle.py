@@ -96,7 +96,8 @@ def test_the_advice_says_what_to_set_aside_and_whether_to_bank(run):
     rolled = "one,five,five,two,three,four"
     answer = run.json("play", "--game", "farkle", "--rolled", rolled, "--set", "pot=350")
     assert dice_in(answer["advice"]) == (1,)
-    assert answer["afterwards"] == ["choose roll at 'Bank or roll'"]
+    assert answer["afterwards"] == ["roll"]
+    assert answer["summary"][:2] == ["Set aside the 1: 661.85 on average.", "Then roll."]
     assert F(answer["score"]) == recursion()[0](450, 5)
 
 

@@ -58,7 +58,7 @@ def test_a_token_spent_on_one_attack_is_gone_for_the_next(page):
 
 def test_farkle_names_a_forced_pick_and_tells_a_new_roll_from_the_dice_set_aside(page):
     turn = Turn(page, "two one three", game="farkle", settings={"left": "3", "pot": "9000"})
-    assert turn.answer["lead"][0].startswith("Set aside 1, then choose bank")
+    assert turn.answer["lead"][0].startswith("Set aside the 1, then bank: ")
     assert turn.answer["marked"] == [0, 2]
     assert turn.take("roll", "one five") == ["", ""]
     assert turn.take("keep 1") == ["one"]
