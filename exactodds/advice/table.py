@@ -21,7 +21,7 @@ class Slot(NamedTuple):
     faces: Collection[Face]
 
     def showing(self, typed: TypedFace) -> Lying | None:
-        """This die with the one face of its own that was meant, if there is one."""
+        """The die as it lies, if exactly one of its faces can have been meant."""
         meant = [face for face in typed.meanings if face in self.faces]
         fits = len(meant) == 1 and typed.kind in (None, self.kind)
         return Lying(self.kind, meant[0]) if fits else None

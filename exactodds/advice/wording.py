@@ -108,9 +108,9 @@ def said(action: Action, dice: str = "") -> str:
     if action.verb in ("reroll", "turn") and not (dice or action.picked):
         kept = f"keep the {action.label.replace('_', ' ')}" if action.label else "turn no dice"
         return kept if action.verb == "turn" else "keep all the dice"
+    dice = dice or words.listing(_counted(action))
     # "The 1" is a face, where a bare "1" would be taken for a number of dice.
-    picks = _counted(action)
-    dice = dice or "the " * (picks[0] in NUMBER_NAMES) + words.listing(picks)
+    dice = "the " * bool(re.match("[0-9]+(,| and|$)", dice)) + dice
     match action.verb:
         case "pass":
             return PASS
