@@ -26,7 +26,7 @@ def _lexicon() -> tuple[re.Pattern[str], dict[str, str]]:
         if each.pattern.value not in keywords
     }
     gap = patterns.pop("SPACE")
-    # With its group at the end, a choice is ruled out by a glance at the first character.
+    # A choice that does not open with its group is ruled out by its first character alone.
     choices = "|".join(f"(?:{pattern})(?P<{name}>)" for name, pattern in patterns.items())
     return re.compile(rf"(?:{gap})?+()(?:{choices}|.(?P<STRAY>)|\Z)"), keywords
 

@@ -74,7 +74,10 @@ def _count(machine: Machine, wanted: _Plain, among: Value) -> Value:
         if isinstance(wanted, int):
             return among.count(wanted)
         if len(wanted) < _FEW:
-            return sum(map(among.count, wanted))
+            found = 0
+            for number in wanted:
+                found += among.count(number)
+            return found
     score = Counter(_members(wanted)).__getitem__
     if isinstance(among, Pool):
         return mapped(score, among).summed()
@@ -199,8 +202,10 @@ def _reverse(machine: Machine, value: Value) -> Value:
 
 @_define("sort _", None)
 def _sort(machine: Machine, value: Value) -> Value:
-    if not isinstance(value, tuple):
+    if type(value) is not tuple:
         return _reverse(machine, value)
     if len(value) > _LONG:
         machine.hold(8 * len(value))
-    return tuple(sorted(value, reverse=not machine.lowest_first))
+    members = [*value]
+    members.sort(reverse=not machine.lowest_first)
+    return tuple(members)

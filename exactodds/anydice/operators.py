@@ -231,8 +231,13 @@ def select(places: Value, source: Value, lowest_first: bool) -> Value:
         ranks = [count - p if lowest_first else p - 1 for p in wanted if 0 < p <= count]
         return kept(source, sorted(ranks))
     members = source if isinstance(source, tuple) else _digits(source)[:: -1 if lowest_first else 1]
+    return picked(wanted, members)
+
+
+def picked(places: tuple[int, ...], members: Sequence[int]) -> int:
+    """The sum of the members at these places, which count from 1."""
     size, total = len(members), 0
-    for place in wanted:
+    for place in places:
         if 0 < place <= size:
             total += members[place - 1]
     return total
@@ -254,8 +259,8 @@ def _kept(ranks: Sequence[int], pool: Pool) -> Die:
 
     def step(state: tuple[int, int], face: int, shown: int) -> tuple[int, int]:
         placed, total = state
-        picked = bisect_left(ranks, placed + shown) - bisect_left(ranks, placed)
-        return min(placed + shown, run.stop), total + face * picked
+        taken = bisect_left(ranks, placed + shown) - bisect_left(ranks, placed)
+        return min(placed + shown, run.stop), total + face * taken
 
     ends = tally_parts(step, [dice], (0, 0), is_final=lambda state: state[0] == run.stop)
     return ends.map(lambda state: state[1])

@@ -76,7 +76,7 @@ class Builder(Transformer[Token, syntax.Program]):
     def set(self, parts: Parts) -> Parts:
         block: Parts = parts[0]
         _, keyword, setting, _, value = parts
-        value = value.value[1:-1] if type(value) is Token else _node(value)
+        value = value.value[1:-1] if getattr(value, "type", "") == "TEXT" else _node(value)
         block.append(syntax.Set(keyword.start_pos, setting.value[1:-1], value))
         return block
 
@@ -102,9 +102,6 @@ class Builder(Transformer[Token, syntax.Program]):
         return earlier
 
     heading = words = chain
-
-    def leaf(self, parts: Parts) -> syntax.Expression:
-        return _node(parts[0])
 
     def group(self, parts: Parts) -> syntax.Expression:
         return _node(parts[1])
@@ -168,7 +165,7 @@ def _slots(parts: Parts) -> tuple[syntax.Signature, tuple[Any, ...]]:
     """The signature of a call or a heading, and the arguments or parameters in its slots."""
     signature, filling = [], []
     for part in parts:
-        if type(part) is Token and part.type != "NUMBER":
+        if type(part) is Token and part.type not in ("NUMBER", "NAME"):
             signature.append(part.value)
         else:
             signature.append(syntax.SLOT)

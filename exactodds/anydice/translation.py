@@ -144,7 +144,9 @@ class Translation:
         if sign in operators.ARITHMETIC:
             return f"{self._named(operators.ARITHMETIC[sign])}({left.total}, {right.total})"
         if sign == "@":
-            if (left.kind, right.kind) != ("number", "sequence"):
+            if left.kind == right.kind == "sequence":
+                return f"{self._named(operators.picked)}({left.text}, {right.text})"
+            if right.kind != "sequence":
                 order = self._machine.lowest_first
                 return f"{self._named(operators.select)}({left.text}, {right.text}, {order})"
             place, members = self._named(None), self._named(None)
