@@ -13,13 +13,15 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
+from functools import wraps
 from time import monotonic_ns, process_time_ns
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Generic, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
 from exactodds.errors import ExactOddsError, TooLargeError
 from exactodds.sentences import Input, first_of, say
 
 T = TypeVar("T")
+P = ParamSpec("P")
 # Told what is being worked on, and how many of its turns are done out of how many (0 if unknown).
 Listener: TypeAlias = Callable[[str, int, int], object]
 
@@ -146,14 +148,27 @@ def allow(*, seconds: int | None = None, megabytes: int | None = None) -> Iterat
         yield
 
 
-@contextmanager
-def timed() -> Iterator[None]:
-    """Start the clock, unless it is running. Every question and command is `@limits.timed()`."""
-    token = _clock.set(_clock.get() or _Clock(_allowance.get().time))
-    try:
-        yield
-    finally:
-        _clock.reset(token)
+class timed:
+    """Start the clock, unless it is running. Every question and command is `@limits.timed()`.
+
+    A `contextmanager` would take a tenth of the time of a small question.
+    """
+
+    __slots__ = ("_token",)
+
+    def __enter__(self) -> None:
+        self._token = _clock.set(_clock.get() or _Clock(_allowance.get().time))
+
+    def __exit__(self, *exception: object) -> None:
+        _clock.reset(self._token)
+
+    def __call__(self, function: Callable[P, T]) -> Callable[P, T]:
+        @wraps(function)
+        def on_the_clock(*arguments: P.args, **options: P.kwargs) -> T:
+            with timed():
+                return function(*arguments, **options)
+
+        return on_the_clock
 
 
 @contextmanager

@@ -33,7 +33,7 @@ def _lexicon() -> tuple[re.Pattern[str], dict[str, str]]:
 
 @cache
 def _unused_parser() -> ParserState[int]:
-    """Copying a parser is quicker than starting one."""
+    """A parser's state is made more quickly from the parts of another than through `Lark`."""
     return parser_for("anydice", Builder).parse_interactive().parser_state
 
 
@@ -52,7 +52,8 @@ def tree_of(text: str) -> tuple[Program, int]:
 
     Raises Lark's `UnexpectedToken` at the first token that cannot come next.
     """
-    feed: Callable[..., Program] = _unused_parser().copy(deepcopy_values=False).feed_token
+    unused = _unused_parser()
+    feed: Callable[..., Program] = ParserState(unused.parse_conf, unused.lexer).feed_token
     count = 0
     for token in tokens_of(text):
         if token.type != "COMMENT":

@@ -61,7 +61,7 @@ class Machine:
     """
 
     def __init__(self, routines: dict[Signature, Routine]) -> None:
-        self.routines = dict(routines)
+        self.routines = routines.copy()
         self.lowest_first, self.explode_depth, self.function_depth = False, 2, 10
         self.depth = 0
         self._turns = 0
@@ -77,10 +77,7 @@ class Machine:
 
     def forget(self) -> None:
         """Drop what is remembered, as a change of a function or a setting may change it."""
-        self._results.clear()
-        self._outer.clear()
-        self._starts.clear()
-        self._rolls.clear()
+        self._results, self._outer, self._starts, self._rolls = {}, {}, {}, {}
         self._remembered = 0
 
     def turns(self, members: tuple[int, ...]) -> Iterable[int]:
@@ -139,6 +136,8 @@ class Machine:
 
     def outer_names(self, routine: Routine) -> tuple[str, ...]:
         """The caller's variables that a function may read, itself or through those it calls."""
+        if not routine.uses.names and not routine.uses.calls:
+            return ()
         if routine not in self._outer:
             self._outer[routine] = tuple(outer_names(routine.uses, self.uses_of))
         return self._outer[routine]
@@ -236,9 +235,10 @@ class Machine:
     def _quickest(
         self, routine: Routine, arguments: Arguments, seen: Variables, runs: int
     ) -> Start:
+        if not routine.translated:
+            return routine.start
         self._rolls[routine] = runs = self._rolls.get(routine, 0) + runs
-        is_worthwhile = runs >= MANY_ROLLS and self.depth < self.function_depth
-        if not routine.translated or not is_worthwhile:
+        if runs < MANY_ROLLS or self.depth >= self.function_depth:
             return routine.start
         key = routine, *seen, *map(type, seen.values()), *map(type, arguments)
         if key not in self._starts:

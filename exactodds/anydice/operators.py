@@ -80,12 +80,14 @@ _FEW_SIDES = 1000
 
 def binary(sign: str, left: Value, right: Value) -> Value:
     """Any operator between two values, other than `d` and `@`."""
-    if type(left) is Pool and left.die is not None and not left.spared:
-        # The commonest cases need no die to be made of a number, and no record of depths.
+    # The commonest cases need no die to be made of a number, and no record of depths.
+    if type(left) is Pool and not left.spared:
         if type(right) is int:
             return Pool(_with_number(sign, left.summed(), right))
         if type(right) is Pool and not right.spared:
             return Pool(_on_dice(sign, left.summed(), right.summed()))
+    elif type(left) is int and type(right) is Pool and sign == "+":
+        return binary(sign, right, left)
     if isinstance(left, Pool) or isinstance(right, Pool):
         return lifted(partial(_on_dice, sign), as_pool(left).summed(), as_pool(right).summed())
     if sign in ARITHMETIC:
@@ -157,6 +159,8 @@ def mapped(function: Callable[[int], int], pool: Pool) -> Pool:
             return None
         return from_counts(merging.mapped(function, zip(*table_of(one.die), strict=True)))
 
+    if not pool.spared:
+        return Pool(change(pool), pool.count)
     changed = lifted(change, Pool(pool.die, 1, pool.spared))
     return Pool(changed.die, pool.count, changed.spared)
 
@@ -181,8 +185,8 @@ def _digits(number: int) -> list[int]:
 
 def as_die(value: Value) -> Pool:
     """What `output` shows: a sequence is a die with those faces."""
-    if type(value) is not tuple:
-        return as_pool(value)
+    if not isinstance(value, tuple):
+        return value if isinstance(value, Pool) else Pool(constant(value))
     copies: dict[int, int] = {}
     for face in value:
         copies[face] = copies.get(face, 0) + 1
@@ -245,7 +249,7 @@ def picked(places: tuple[int, ...], members: Sequence[int]) -> int:
 
 def kept(pool: Pool, ranks: Sequence[int]) -> Pool:
     """The sum of the dice of these ascending ranks, which may repeat. Rank 0 is the highest."""
-    return lifted(partial(_kept, ranks), pool)
+    return lifted(partial(_kept, ranks), pool) if pool.spared else Pool(_kept(ranks, pool))
 
 
 def _kept(ranks: Sequence[int], pool: Pool) -> Die:
@@ -253,6 +257,8 @@ def _kept(ranks: Sequence[int], pool: Pool) -> Die:
         return None
     if not ranks:
         return constant(0)
+    if ranks == range(pool.count):
+        return pool.summed().die
     dice, run = [(pool.die, pool.count)], range(ranks[0], ranks[-1] + 1)
     if isinstance(ranks, range) or len(set(ranks)) == len(ranks) == run.stop - run.start:
         return keep_ranks(dice, run)

@@ -35,6 +35,9 @@ class Spared(NamedTuple):
     endless: str | None = None
 
 
+_NOTHING_SPARED: Mapping[Cause, Spared] = {}
+
+
 class Pool:
     """So many like dice. `spared` describes one of them, for each depth that it can reach.
 
@@ -46,7 +49,7 @@ class Pool:
     def __init__(
         self, die: Die, count: int = 1, spared: Mapping[Cause, Spared] | None = None
     ) -> None:
-        self.die, self.count, self.spared = die, count, spared or {}
+        self.die, self.count, self.spared = die, count, spared or _NOTHING_SPARED
         # The sum, once it has been asked for.
         self.total: Pool | None = None
         # Whether the pool has been counted against the limit on memory.
