@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from exactodds.core.decay import Decay
 from exactodds.core.distribution import (
     Distribution,
@@ -35,8 +33,7 @@ def no_less_than(roll: Difference, least: Number) -> Distribution:
     return derived(Endless(Floored(roll, least)), [(roll, 1)])
 
 
-@dataclass(frozen=True)
-class Floored(Recipe):
+class Floored(Recipe, frozen=True):
     """A difference of two endless rolls, with lower outcomes counted as `least`."""
 
     roll: Difference

@@ -8,10 +8,12 @@ multiply and its degrees add. Neither needs the rolls to be independent.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, floor, inf
 from typing import TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from exactodds.core.numerals import Number
 
@@ -23,8 +25,7 @@ _FAR, _VAST, _HIGHEST_POWER = 10**30, 10**300, 1000
 _SCALE_PARTS = 2**20
 
 
-@dataclass(frozen=True)
-class Reach:
+class Reach(Struct, frozen=True):
     """Limits that may be too wide, and are never too narrow. With no `scale`, nothing is proven.
 
     The reach of `Symbols` or of a tuple holds for each of its parts.

@@ -4,13 +4,14 @@ Those that belong to one mechanic live with it: keeps and drops.
 """
 
 import operator
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from exactodds import limits
 from exactodds.core import decay, polynomial
@@ -58,7 +59,7 @@ def no_exact_method(what: str) -> EndlessError:
     )
 
 
-class Recipe(ABC):
+class Recipe(Struct, frozen=True):
     """How an endless roll is built. Two such rolls are equal when their recipes are."""
 
     @abstractmethod
@@ -101,8 +102,7 @@ def _from_decay(recipe: Recipe) -> MeanAndVariance:
     return MeanAndVariance.from_square(Fraction(first, total), Fraction(second, total))
 
 
-@dataclass(frozen=True)
-class Sum(Recipe):
+class Sum(Recipe, frozen=True):
     """So many independent rolls of each term, added up."""
 
     terms: tuple[tuple[Distribution, int], ...]
@@ -140,8 +140,7 @@ class Sum(Recipe):
         )
 
 
-@dataclass(frozen=True)
-class Mixture(Recipe):
+class Mixture(Recipe, frozen=True):
     """One of several rolls, chosen with these weights."""
 
     parts: tuple[tuple[Distribution, int], ...]
@@ -169,8 +168,7 @@ class Mixture(Recipe):
         )
 
 
-@dataclass(frozen=True)
-class Product(Recipe):
+class Product(Recipe, frozen=True):
     """Two positive rolls multiplied."""
 
     left: Distribution
@@ -190,8 +188,7 @@ class Product(Recipe):
         )
 
 
-@dataclass(frozen=True)
-class Scaled(Recipe):
+class Scaled(Recipe, frozen=True):
     """A roll times a positive number."""
 
     roll: Distribution
@@ -213,8 +210,7 @@ class Scaled(Recipe):
         )
 
 
-@dataclass(frozen=True)
-class Rounded(Recipe):
+class Rounded(Recipe, frozen=True):
     """`rounding` is a named function such as math.floor, so that it can be compared and pickled."""
 
     roll: Distribution
@@ -233,8 +229,7 @@ class Rounded(Recipe):
         return summed_moments(self)
 
 
-@dataclass(frozen=True)
-class Given(Recipe):
+class Given(Recipe, frozen=True):
     """A roll, given that it is an outcome of `allowed` or is higher than them all.
 
     An exploding d6 given `x != 2` allows 1 and 3, and so everything from 3 up.
@@ -272,8 +267,7 @@ class Given(Recipe):
         )
 
 
-@dataclass(frozen=True)
-class RolledCount(Recipe):
+class RolledCount(Recipe, frozen=True):
     """The sum of an endless number of rolls of `each`, which is positive."""
 
     count: Distribution
@@ -298,8 +292,7 @@ class RolledCount(Recipe):
         return MeanAndVariance(count.mean() * each.mean(), variance)
 
 
-@dataclass(frozen=True)
-class Explosion(Recipe):
+class Explosion(Recipe, frozen=True):
     """Rolls of `extra`, `explosions` of them on average, and then one of `last`.
 
     An exploding d6 is a 6 rolled 1/5 of a time on average, and then a d5. The weights of the two

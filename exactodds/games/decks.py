@@ -1,7 +1,8 @@
 """A game's decks, filled with cards under one question's settings."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from exactodds import limits
 from exactodds.core.numerals import as_whole

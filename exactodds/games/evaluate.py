@@ -1,8 +1,9 @@
 """The one way from a setup, a pool and an expression to the expression's distribution."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from exactodds import limits
 from exactodds.core.distribution import Distribution

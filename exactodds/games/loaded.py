@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import fields
 from types import MappingProxyType
+
+from msgspec.structs import astuple
 
 from exactodds.core.distribution import Distribution, from_weights, with_origin
 from exactodds.core.drawing import Drawable
@@ -76,9 +77,7 @@ class LoadedGame(Drawable):
         return with_origin(from_weights(self._counted(die.faces)), origin)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, LoadedGame) and all(
-            getattr(self._game, f.name) == getattr(other._game, f.name) for f in fields(Game)
-        )
+        return isinstance(other, LoadedGame) and astuple(self._game) == astuple(other._game)
 
     def __hash__(self) -> int:
         return hash((self.name, self.symbols))

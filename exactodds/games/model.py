@@ -1,10 +1,12 @@
 """A game, once its file has been read and checked."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from exactodds.core.drawing import Drawable
 from exactodds.core.numerals import Number, brief
@@ -141,8 +143,7 @@ class Shown(NamedTuple):
     condition: Expression | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Game(Drawable):
+class Game(Struct, Drawable, frozen=True, eq=False, dict=True):
     name: str
     # The built-in name or the path by which the game was asked for.
     source: str

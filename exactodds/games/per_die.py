@@ -5,10 +5,10 @@ nothing. What the steps do without any pool, such as rolling two defence dice, i
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import assert_never
 
 from msgspec import structs
+from msgspec.structs import replace
 
 from exactodds.core.distribution import Distribution, table_of
 from exactodds.core.numerals import Number

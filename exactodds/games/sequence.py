@@ -5,11 +5,11 @@ a question reads. The solver forgets the totals that nothing reads.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from msgspec import structs
+from msgspec.structs import replace
 
 from exactodds.core.numerals import Number
 from exactodds.decisions.goal import Goal, GoalSource
@@ -44,8 +44,7 @@ class Origin(NamedTuple):
     attack: int
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Attacks(Setup):
+class Attacks(Setup, frozen=True, eq=False, kw_only=True):
     """A sequence of attacks. `pool` is empty, unless the sequence was made `for_swaps`."""
 
     shared: Setup

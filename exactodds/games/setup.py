@@ -1,9 +1,11 @@
 """A game under one question's settings."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from exactodds.core.distribution import Distribution
 from exactodds.core.numerals import Number
@@ -11,7 +13,7 @@ from exactodds.decisions.goal import Goal, GoalSource, over_names, read_goal
 from exactodds.errors import ExactOddsError, at_field
 from exactodds.games import steps as s
 from exactodds.games.decks import read_by_decks, with_decks_filled
-from exactodds.games.file.step_order import Order
+from exactodds.games.file.step_order import surely_set
 from exactodds.games.measure import Measure
 from exactodds.games.model import Die, Game, Value, read_by
 from exactodds.games.settings import checked, roll_of, value_of
@@ -27,8 +29,7 @@ from exactodds.text import words
 _SETTINGS_SAID = 6
 
 
-@dataclass(frozen=True, eq=False)
-class Setup:
+class Setup(Struct, frozen=True, eq=False, dict=True):
     """A game and the values of its settings, as `set_up` makes it."""
 
     # The game, with its decks filled.
@@ -44,10 +45,16 @@ class Setup:
     # What the choices are made for; if None, for whatever is measured.
     aim: Node | None = None
     # The settings whose values are rolls, as typed. Each is rolled whenever it is read.
-    rolls: Mapping[str, str] = field(default_factory=dict)
-    # The work that `evaluate` has done for this setup. A changed copy starts with none.
-    measures: dict[Node, Measure | None] = field(default_factory=dict, init=False, repr=False)
-    answers: dict[Hashable, Distribution] = field(default_factory=dict, init=False, repr=False)
+    rolls: Mapping[str, str] = {}
+
+    @cached_property
+    def measures(self) -> dict[Node, Measure | None]:
+        """With `answers`, the work that `evaluate` has done. A changed copy starts with none."""
+        return {}
+
+    @cached_property
+    def answers(self) -> dict[Hashable, Distribution]:
+        return {}
 
     @property
     def values(self) -> Mapping[str, Number]:
@@ -124,7 +131,7 @@ class Setup:
             return Goal(" ".join(game.goal.text.split()), self.over_symbols(game.goal.node))
         goal = read_goal(source, meaning=self._typed_goal, is_scored=field != "of")
         if callable(source):
-            unsure = set(game.variables) - Order(self.steps, {}, {}).certain
+            unsure = set(game.variables) - surely_set(*self.steps)
             sure = [name for name in names if name not in unsure]
             return goal._replace(node=self.over_symbols(over_names(goal, sure)))
         _check_dice_matter(game, parse(source))
@@ -258,12 +265,10 @@ def _as_n(settings: Mapping[str, Any] | None, *, is_allowed: bool) -> list[str]:
     return letters
 
 
-def apart_from_n(
-    settings: Mapping[str, Any] | None, *, is_allowed: bool
-) -> tuple[list[str], dict[str, Number]]:
-    """The settings whose value is the letter n, and the values of all the others."""
-    letters = _as_n(settings, is_allowed=is_allowed)
-    return letters, as_values({k: v for k, v in (settings or {}).items() if k not in letters})
+def as_variables(settings: Mapping[str, Any] | None) -> dict[str, Number]:
+    """The values of a question with no game, of which none may be the letter n."""
+    _as_n(settings, is_allowed=False)
+    return as_values(settings or {})
 
 
 def _check_dice_matter(game: Game, measured: Node) -> None:

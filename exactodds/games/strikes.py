@@ -1,8 +1,9 @@
 """One side's attack in a fight, as operations that take its result off the other's health."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from exactodds.core.distribution import Distribution, reduced
 from exactodds.core.numerals import Number

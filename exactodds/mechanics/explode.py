@@ -157,7 +157,7 @@ def _run(flagged: Distribution, depth: int | None) -> Distribution:
 
 
 def _limited_run(stop: dict[Number, int], go: dict[Number, int], depth: int) -> Distribution:
-    """From the last die back to the first: a run is a stop, or a go and then a shorter run.
+    """A run is some goes and then a stop, or else goes to the end.
 
     A d2 to a depth of 1 is 2 * x + x^2 * (x + x^2): a 1 in two ways of four, or a 2 and a d2.
     """
@@ -166,19 +166,18 @@ def _limited_run(stop: dict[Number, int], go: dict[Number, int], depth: int) -> 
     total = sum(stop.values()) + sum(go.values())
     length = (max(0, *values) - lowest) // step * (depth + 1) + 1
     bits = weight_bits(total, depth + 1)
-    polynomial.check_product(_WHAT, length, bits)
-    time = depth * (2000 + length * (20 + bits // 30))
-    limits.check(_WHAT, time=time)
-    backend.check(time)
+    polynomial.check_product(_WHAT, length, bits, times=3)
     stops, goes = (
         polynomial.spread([(value - lowest) // step for value in part], list(part.values()))
         for part in (stop, go)
     )
     # Each extra die moves the origin down by `lowest`, so a stop skips it by multiplying by this.
     skipped = polynomial.spread([-lowest // step], [total])
-    run = stops + goes
-    for _ in range(depth):
+    # For n dice, `ways` sums goes^k * skipped^(n - 1 - k) over k < n. Each pass doubles n.
+    ways, all_go, all_skip = backend.Poly([1]), goes, skipped
+    for bit in f"{depth + 1:b}"[1:]:
         limits.check(_WHAT)
-        stops *= skipped
-        run = stops + goes * run
-    return from_polynomial(lowest * (depth + 1), step, run)
+        ways, all_go, all_skip = ways * (all_go + all_skip), all_go * all_go, all_skip * all_skip
+        if bit == "1":
+            ways, all_go, all_skip = ways * skipped + all_go, all_go * goes, all_skip * skipped
+    return from_polynomial(lowest * (depth + 1), step, stops * ways + all_go)

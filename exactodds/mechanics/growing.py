@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 from typing import NamedTuple, TypeAlias
@@ -211,8 +210,7 @@ def drop_endless(chains: Chains, ranks_of: Callable[[int], range], dropped: int)
     return Endless(Dropped(tuple(chains), highest, dropped - highest))
 
 
-@dataclass(frozen=True)
-class Dropped(Recipe):
+class Dropped(Recipe, frozen=True):
     """The sum of a growing pool of positive dice, less so many of its highest and lowest."""
 
     chains: tuple[tuple[Chain, int], ...]

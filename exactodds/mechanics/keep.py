@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, repeat
 from math import lcm, prod
 from typing import TypeAlias
@@ -156,8 +155,7 @@ def _keep_endless(pool: Pool, ranks: range) -> Distribution:
     return keep_ranks([(each.capped(ceiling), n) for each, n in pool], ranks)
 
 
-@dataclass(frozen=True)
-class Kept(Recipe):
+class Kept(Recipe, frozen=True):
     """The sum of the dice of these ranks, of which at least one can be endless."""
 
     pool: tuple[tuple[Distribution, int], ...]

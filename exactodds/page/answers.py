@@ -68,9 +68,6 @@ def working(result: object) -> list[Json]:
 
 
 def _options(moment: Moment) -> list[Json]:
-    """The advice, and then the rest from best to worst."""
-    scores, advice = moment.verdict.scores, moment.verdict.advice
-    names = sorted(scores, key=lambda name: (name != advice, abs(scores[name] - scores[advice])))
     return [
         {
             "name": name,
@@ -78,7 +75,7 @@ def _options(moment: Moment) -> list[Json]:
             "marked": action.places,
             "verb": action.verb,
         }
-        for name in names
+        for name in moment.ranked()
         for action in [moment.actions[name]]
     ]
 

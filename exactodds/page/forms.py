@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from statistics import mode
+
+from msgspec.structs import replace
 
 from exactodds import limits
 from exactodds.advice.position import Face

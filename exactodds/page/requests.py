@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from exactodds.anydice.recognising import looks_like_a_program
 from exactodds.errors import ExactOddsError, at_field

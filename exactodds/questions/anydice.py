@@ -1,7 +1,6 @@
 """What does this AnyDice program give?"""
 
 import warnings
-from dataclasses import dataclass
 
 from exactodds.anydice.output import Output
 from exactodds.core.distribution import with_origin
@@ -12,8 +11,7 @@ from exactodds.reports.anydice import note_on, notes_on_cuts
 from exactodds.reports.outputs import Outputs, by_label
 
 
-@dataclass(frozen=True, kw_only=True)
-class AnyDiceRequest(Request[Outputs]):
+class AnyDiceRequest(Request[Outputs], frozen=True, kw_only=True):
     program: str = ""
 
     def answer(self) -> Outputs:

@@ -1,8 +1,9 @@
 """What is the formula?"""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
+
+from msgspec.structs import asdict
 
 from exactodds.core.distribution import Distribution
 from exactodds.core.numerals import Number
@@ -27,8 +28,7 @@ if TYPE_CHECKING:
 _GRIDS = {"n": range(1, 11), "k": range(1, 11), "s": range(4, 13), "t": range(2, 7)}
 
 
-@dataclass(frozen=True, kw_only=True)
-class FormulaRequest(RollRequest["Formula"]):
+class FormulaRequest(RollRequest["Formula"], frozen=True, kw_only=True):
     roll: str = ""
     of: str | None = None
 
@@ -65,7 +65,7 @@ def formula(
 
 
 def _derived(request: FormulaRequest) -> "Formula":
-    query = query_of(OddsRequest(**vars(request)), free=tuple(_GRIDS))
+    query = query_of(OddsRequest(**asdict(request)), free=tuple(_GRIDS))
     query.check_one_reading()
     from exactodds.symbolic import other_letters
     from exactodds.symbolic.formula import Derivation, derive

@@ -1,10 +1,11 @@
 """Which of these rolls is best?"""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from typing import Self, TypeAlias
+
+from msgspec.structs import replace
 
 from exactodds import limits
 from exactodds.core.distribution import (
@@ -62,8 +63,7 @@ _Options: TypeAlias = Mapping[str, Query | Distribution]
 _LONG_SHOT = Fraction(1, 20)
 
 
-@dataclass(frozen=True, kw_only=True)
-class CompareRequest(RollRequest[Verdict]):
+class CompareRequest(RollRequest[Verdict], frozen=True, kw_only=True):
     options: Mapping[str, Roll] | Iterable[Roll]
     goal: GoalSource = None
 

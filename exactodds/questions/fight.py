@@ -1,8 +1,10 @@
 """Who wins the fight, and how soon?"""
 
+import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Annotated, Self, TypeAlias
+
+from msgspec.structs import replace
 
 from exactodds.core.distribution import (
     Distribution,
@@ -37,8 +39,7 @@ Roll: TypeAlias = str | Distribution
 Sides: TypeAlias = Roll | Mapping[str, Roll] | Iterable[Roll]
 
 
-@dataclass(frozen=True, kw_only=True)
-class FightRequest(RollRequest[Fight]):
+class FightRequest(RollRequest[Fight], frozen=True, kw_only=True):
     sides: Sides
     health: Annotated[Value | Sequence[Value] | None, Numeric(is_each=True)] = None
     of: GoalSource = None
@@ -68,7 +69,7 @@ class FightRequest(RollRequest[Fight]):
         notes = [*{note: None for query in queries.values() for note in query.notes}]
         rules = Rules(bool(self.together), most, self.depth, _facts(queries), notes)
         files = [path for query in queries.values() if query.game for path in query.game.files]
-        return replace(fought(sides, rules), files=files)
+        return dataclasses.replace(fought(sides, rules), files=files)
 
 
 def fight(

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
+
+from msgspec.structs import replace
 
 from exactodds import limits
 from exactodds.core.numerals import Number, as_whole, exact
@@ -30,8 +31,7 @@ Reader: TypeAlias = Callable[[Candidate], Number | None]
 _WHAT = "sorting the layouts"
 
 
-@dataclass(frozen=True, kw_only=True)
-class LayoutsRequest(PoolRequest[Candidates]):
+class LayoutsRequest(PoolRequest[Candidates], frozen=True, kw_only=True):
     die: str | Iterable[str] = ()
     best: str | None = None
     where: str | Reader | None = None

@@ -1,7 +1,8 @@
 """How does each enemy weapon fare against each of my fighters?"""
 
-from dataclasses import dataclass, replace
 from typing import Self
+
+from msgspec.structs import replace
 
 from exactodds.decisions.goal import GoalSource
 from exactodds.errors import at_field
@@ -16,8 +17,7 @@ from exactodds.warcry.sides import Side, SideSource, side_of
 from exactodds.warcry.wording import range_notes, roster_notes, some_of
 
 
-@dataclass(frozen=True, kw_only=True)
-class MatchupsRequest(Request[Matchups]):
+class MatchupsRequest(Request[Matchups], frozen=True, kw_only=True):
     roster: Rosters = None
     mine: SideSource | Side = None
     enemy: SideSource | Side = None

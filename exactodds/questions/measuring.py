@@ -1,8 +1,9 @@
 """A search's targets, measured as `odds` and `swap` would, under every layout of the open faces."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from exactodds import limits
 from exactodds.core.distribution import Distribution, origin_of

@@ -1,7 +1,8 @@
 """What are the odds?"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from exactodds.advice.simulation import Simulation, simulate
 from exactodds.anydice.recognising import looks_like_a_program
@@ -26,8 +27,7 @@ from exactodds.questions.request import Simulable, Tick, answer_to, cells_of
 from exactodds.sentences import Input, Question, say
 
 
-@dataclass(frozen=True, kw_only=True)
-class OddsRequest(Simulable[Distribution, Simulation]):
+class OddsRequest(Simulable[Distribution, Simulation], frozen=True, kw_only=True):
     roll: str = ""
     of: GoalSource = None
     goal: GoalSource = None

@@ -1,10 +1,11 @@
 """What should I do once I see the dice?"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 from typing import NamedTuple, Self
+
+from msgspec.structs import replace
 
 from exactodds.advice.best_play import BestPlay
 from exactodds.advice.held_dice import game_dice
@@ -43,8 +44,7 @@ from exactodds.text import words
 from exactodds.text.files import Files
 
 
-@dataclass(frozen=True, kw_only=True)
-class PlayRequest(Simulable[BestPlay, CheckedPlay]):
+class PlayRequest(Simulable[BestPlay, CheckedPlay], frozen=True, kw_only=True):
     pool: str | None = None
     # None counts as 0, except that `up_to` is then refused.
     rerolls: Whole = None

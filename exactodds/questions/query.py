@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cache, partial
 from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from exactodds import limits
 from exactodds.core.distribution import Distribution, is_endless, is_numeric, reach_of, with_origin
@@ -33,8 +35,7 @@ from exactodds.notation.syntax import ZERO, Apply, Constant, Node, is_yes_no
 from exactodds.text import words
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(Struct, frozen=True):
     """With a `setup`, `node` is an expression over the symbols of the dice in `terms`."""
 
     text: str

@@ -4,8 +4,9 @@ import os
 import re
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from typing import Annotated, Self, TypeAlias, cast
+
+from msgspec.structs import replace
 
 from exactodds.decisions.goal import GoalSource
 from exactodds.decisions.verdict import Verdict
@@ -39,8 +40,7 @@ _Numbers: TypeAlias = Each[int] | Each[int | Axis] | None
 _EachWhole: TypeAlias = Annotated[_Numbers, Numeric(is_each=True)]
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReactRequest(Request[Verdict]):
+class ReactRequest(Request[Verdict], frozen=True, kw_only=True):
     attacks: Annotated[Each[int | str | Axis] | None, Numeric(read_value_or_n, is_each=True)] = None
     strength: _EachWhole = None
     damage: Each[str | tuple[int, int]] | None = None

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from typing import TypeAlias
+
+from msgspec.structs import replace
 
 from exactodds.anydice.recognising import looks_like_a_program
 from exactodds.core.numerals import as_whole
@@ -16,7 +17,7 @@ from exactodds.games.file import loading
 from exactodds.games.model import Game
 from exactodds.games.recognising import game_of
 from exactodds.games.sequence import Attacks
-from exactodds.games.setup import Setup, apart_from_n, set_up
+from exactodds.games.setup import Setup, as_variables, set_up
 from exactodds.notation import pasted
 from exactodds.notation.binding import as_values, assignments
 from exactodds.notation.dialects import DIALECTS
@@ -49,7 +50,7 @@ def scope_of(
     """The letters in `free` may be left without a value."""
     if game is not None:
         return set_up(loading.load(game), settings, free)
-    return Variables(apart_from_n(settings, is_allowed=False)[1], free)
+    return Variables(as_variables(settings), free)
 
 
 @lru_cache(maxsize=16)

@@ -1,11 +1,15 @@
 """A question as data, and the one way to ask it: once, or over a grid of its numbers."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, fields, replace
+from functools import cache
+from inspect import get_annotations
 from math import prod
 from typing import Annotated, Generic, NamedTuple, Self, TypeAlias, TypeVar, cast, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from exactodds import limits
 from exactodds.core.numerals import Number
@@ -42,8 +46,7 @@ Settings: TypeAlias = Annotated[Mapping[str, Value | str | list[Number | str]] |
 Case: TypeAlias = Annotated[str | list[str] | None, Numeric(read_names)]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request(ABC, Generic[Answer_co]):
+class Request(Struct, Generic[Answer_co], frozen=True, kw_only=True):
     """The fields have the names of the library function's keywords."""
 
     @abstractmethod
@@ -62,7 +65,7 @@ class Request(ABC, Generic[Answer_co]):
     def from_typed(cls, typed: Mapping[str, object]) -> Self:
         """From a front end's values by field. Numbers may be text, and None leaves the default."""
         values = {name: value for name, value in typed.items() if value is not None}
-        for name, numeric in _numeric_fields(cls):
+        for name, numeric in _numeric_fields(cls).items():
             value = values.get(name)
             if isinstance(value, str):
                 values[name] = numeric.read(value, name)
@@ -74,8 +77,7 @@ class Request(ABC, Generic[Answer_co]):
         return cls(**values)
 
 
-@dataclass(frozen=True, kw_only=True)
-class GameRequest(Request[Answer_co]):
+class GameRequest(Request[Answer_co], frozen=True, kw_only=True):
     game: GameSource | None = None
     profile: ProfileSource | None = None
     # The case comes before the settings, so that a grid has a row for each.
@@ -109,13 +111,12 @@ class GameRequest(Request[Answer_co]):
         return Presets(profiles, self.case if isinstance(self.case, str) else None)
 
 
-@dataclass(frozen=True, kw_only=True)
-class RollRequest(GameRequest[Answer_co]):
+class RollRequest(GameRequest[Answer_co], frozen=True, kw_only=True):
     dialect: str | None = None
     depth: int | None = None
 
 
-class Simulable(RollRequest[Answer_co], Generic[Answer_co, Checked_co]):
+class Simulable(RollRequest[Answer_co], Generic[Answer_co, Checked_co], frozen=True):
     @abstractmethod
     def simulated(self, rolls: int, seed: int | None, tick: Tick) -> Checked_co:
         """The answer, with its check by rolling literal dice."""
@@ -189,14 +190,16 @@ class _Place(NamedTuple):
         return replace(request, **{self.field: value})
 
 
-def _numeric_fields(kind: type[Request[object]]) -> Iterator[tuple[str, Numeric]]:
-    for field in fields(kind):
-        yield from ((field.name, m) for m in get_args(field.type) if isinstance(m, Numeric))
+@cache
+def _numeric_fields(kind: type) -> Mapping[str, Numeric]:
+    bases = map(get_annotations, reversed(kind.__mro__))
+    fields = {name: annotation for base in bases for name, annotation in base.items()}
+    return {name: m for name in fields for m in get_args(fields[name]) if isinstance(m, Numeric)}
 
 
 def _places(request: Request[object], order: Sequence[str] = ()) -> dict[str, _Place]:
     """By the name of each axis: n, rerolls, or for the second of several attackers attacks_2."""
-    numeric = dict(_numeric_fields(type(request)))
+    numeric = _numeric_fields(type(request))
     places: dict[str, _Place] = {}
     for field in dict.fromkeys([*filter(numeric.__contains__, order), *numeric]):
         value = getattr(request, field)

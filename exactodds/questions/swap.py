@@ -1,7 +1,6 @@
 """Should I swap in the special die?"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from exactodds.core.numerals import Number, as_whole, exact
 from exactodds.decisions.goal import Goal, GoalSource
@@ -20,8 +19,7 @@ from exactodds.sentences import Input, say
 from exactodds.swap import trades
 
 
-@dataclass(frozen=True, kw_only=True)
-class PoolRequest(GameRequest[Answer_co]):
+class PoolRequest(GameRequest[Answer_co], frozen=True, kw_only=True):
     """What `swap` and `layouts` both ask about."""
 
     pool: str = ""
@@ -29,7 +27,7 @@ class PoolRequest(GameRequest[Answer_co]):
     need: Whole = None
 
 
-class SwapRequest(PoolRequest[Verdict]):
+class SwapRequest(PoolRequest[Verdict], frozen=True):
     def answer(self) -> Verdict:
         with at_field("pool"):
             setup, terms, wanted = read_question(self)

@@ -1,7 +1,6 @@
 """Which faces and numbers give the game that I want?"""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
 from math import prod
 from typing import Self, TypeAlias
@@ -35,8 +34,7 @@ Spread: TypeAlias = Value | Sequence[Value]
 Varied: TypeAlias = str | Iterable[str] | Mapping[str, Spread | None]
 
 
-@dataclass(frozen=True, kw_only=True)
-class TuneRequest(RollRequest[Tuning]):
+class TuneRequest(RollRequest[Tuning], frozen=True, kw_only=True):
     roll: str = ""
     vary: Varied = ()
     want: Wants = ()

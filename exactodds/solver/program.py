@@ -71,7 +71,7 @@ class Program:
         watched: Sequence[str] | None = None,
         merges: bool = True,
     ) -> None:
-        self._merges = merges and not unskilled and watched is None
+        self._merges = merges and watched is None
         self.merged_steps: set[op.Operation] = set()
         self.open_loops: list[OpenLoop] = []
         # While the turn of an open loop is built, the names that the turn changes.
@@ -203,7 +203,7 @@ class Program:
         count, gone = blaming(step, function_of(step.count, names)), picker(drawn, names)
         one_die = cache(lambda throw: gains.of_one_die(throw, changed))
 
-        alone = partial(Program, calculate=self._calculate)
+        alone = partial(Program, calculate=self._calculate, unskilled=self._unskilled)
         alike = alike_rolls(after, changed, self._recurring, alone) if self._merges else None
         read = picker(alike.reads if alike else (), names)
 

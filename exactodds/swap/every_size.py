@@ -1,11 +1,12 @@
 """Whether to swap, for every number of dice and every layout of the unknown faces."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import product
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from exactodds import limits
 from exactodds.decisions.deciding import decide

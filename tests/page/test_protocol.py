@@ -1,7 +1,6 @@
 """The questions of web/src/protocol.ts match the engine's requests."""
 
 import re
-from dataclasses import fields
 
 import pytest
 
@@ -39,7 +38,7 @@ def members(body):
 
 
 def names(kind):
-    return {field.name for field in fields(kind)}
+    return set(kind.__struct_fields__)
 
 
 QUESTIONS = {

@@ -124,7 +124,7 @@ test("a game keeps its position from roll to roll", () =>
     await page.getByRole("button", { name: /^Die 3, farkle/ }).waitFor();
     await tap(page, "two", "one", "three");
     await page.getByLabel("What you do").selectOption("roll");
-    assert.match(await settled(page), /^Set aside 1, then choose bank/);
+    assert.match(await settled(page), /^Set aside the 1, then bank/);
     await shot(page, "f1");
     await press(page, "Next roll");
     await tap(page, "two", "three");

@@ -34,22 +34,22 @@ def in_order(steps: Sequence[s.Step], at: Before) -> Iterator[tuple[s.Step, Befo
                 here = at._replace(is_switched_off=True)
             yield step, here
             yield from in_order(s.inside(step), here)
-        if names := _surely_set(step):
+        if names := surely_set(step):
             at = at._replace(certain=at.certain | names)
 
 
-def _surely_set(*steps: s.Step) -> set[str]:
+def surely_set(*steps: s.Step) -> set[str]:
     names: set[str] = set()
     for step in steps:
         match step:
             case s.Set():
                 names.add(step.name)
             case s.Named() | s.OwnTable() | s.Until(most=None):
-                names |= _surely_set(*step.steps)
+                names |= surely_set(*step.steps)
             case s.Keep(may_pass=False, may_take_fewer=False, so_that=None):
-                names |= _surely_set(*step.steps)
+                names |= surely_set(*step.steps)
             case s.Choose() if any(not (o.condition or s.price_of(o.steps)) for o in step.options):
-                names |= set.intersection(*(_surely_set(*_bought(o)) for o in step.options))
+                names |= set.intersection(*(surely_set(*_bought(o)) for o in step.options))
             case s.Reroll() | s.Turn() | s.Keep() | s.Choose() | s.Optional() | s.Spend():
                 pass
             case s.When() | s.Times() | s.Until() | s.Roll() | s.RollPool() | s.Explode() | s.Add():
@@ -83,12 +83,12 @@ class Order:
         for step, at in in_order(steps, Before()):
             nodes = [Name(step.price.name)] if isinstance(step, s.Spend) else s.nodes_of(step)
             if isinstance(step, s.Until):
-                after_a_turn = at.certain | _surely_set(*step.steps)
+                after_a_turn = at.certain | surely_set(*step.steps)
                 self._check_read(f"{at.place}: until", [nodes.pop(0)], after_a_turn)
             self._check_read(f"{at.place}: {key_of(step)}", nodes, at.certain)
             if isinstance(step, s.Set):
                 self._reached.add(step.name)
-        self.certain = frozenset(_surely_set(*steps))
+        self.certain = frozenset(surely_set(*steps))
 
     def check_end_of(self, game: Game) -> None:
         """Check all that is read once the steps are over."""
