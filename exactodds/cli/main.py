@@ -1,8 +1,5 @@
 """The `exactodds` command, and how it ends: 0 for an answer, 2 for a refusal, 1 for a failure."""
 
-import atexit
-import gc
-import io
 import os
 import signal
 import sys
@@ -11,6 +8,8 @@ from typing import Any
 
 import click
 
+from exactodds.cli.arguments import as_meant
+from exactodds.cli.console import screen_of
 from exactodds.cli.terms import in_a_command
 from exactodds.errors import ExactOddsError
 from exactodds.sentences import worded
@@ -45,9 +44,6 @@ class _Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # Imported here, so that `main` has calmed the garbage collector first.
-        from exactodds.cli.arguments import as_meant
-
         return super().parse_args(ctx, as_meant(args))
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
@@ -81,8 +77,6 @@ class _Commands(click.Group):
 
 
 def _fail(message: str, status: int) -> None:
-    from exactodds.cli.console import screen_of
-
     screen = screen_of(sys.stderr)
     # An indented line is a table or a caret, which wrapping would break.
     lines = [
@@ -107,15 +101,3 @@ def exactodds() -> None:
       exactodds compare 2d6 d12 --goal "result >= 10"
       exactodds play 5d6 --rerolls 2 --goal "matching(result) == 5" --rolled 2,2,3,5,6
     """
-
-
-def main() -> None:
-    # Flint does not return to Python on Ctrl-C, so let the system end the process.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Python gives None for a stream that was closed, as by `2>&-`.
-    sys.stderr = sys.stderr or io.StringIO()
-    # A short run makes little garbage, and looking for it slows the imports.
-    gc.set_threshold(100_000)
-    # Nor is there any need to look for it on the way out.
-    atexit.register(gc.freeze)
-    exactodds(prog_name="exactodds", windows_expand_args=False)

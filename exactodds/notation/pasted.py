@@ -32,7 +32,8 @@ _UNITS = {
 }
 # Alone, "force" is one of Genesys's dice.
 _PHRASES = [r"force\s+damage", r"(?:temporary\s+)?hit\s+points", r"points\s+of", r"to\s+hit"]
-_DESCRIPTION = re.compile(rf"(?i)(?<=\S)(?:\s+(?:{'|'.join(_PHRASES + _HARMLESS.split())})\b)+")
+# Patterns that few rolls need are left as text, as compiling them would slow every command.
+_DESCRIPTION = rf"(?i)(?<=\S)(?:\s+(?:{'|'.join(_PHRASES + _HARMLESS.split())})\b)+"
 
 # Numbered dice, common modifiers and signs. No step below would change such a text.
 _ALREADY_PLAIN = re.compile(r"(?:[-+*<>= 0-9]|(?<=[0-9!])!|[dk][hl]|d|r[or]|c[sf])*")
@@ -44,11 +45,11 @@ _COMMAND = re.compile(
 _INLINE = re.compile(r"(?i)\[\[|@damage\[")
 _DAMAGE = re.compile(r"(?i)@damage|\[\[\s*/(?:damage|heal)")
 # What Foundry's damage links add for display: "average" prints it beside the roll.
-_DAMAGE_OPTION = re.compile(
+_DAMAGE_OPTION = (
     r"(?i)\|(?:options|traits):[^\[\]]*|(?<=\s)(?:type=[a-z|/]+|average|force|temp)(?=[\s\]])"
 )
-_MACRO = re.compile(r"#[0-9]*[^\W\d][-\w]*")
-_CAPTION = re.compile(r"\{[^{}]*\}")
+_MACRO = r"#[0-9]*[^\W\d][-\w]*"
+_CAPTION = r"\{[^{}]*\}"
 _LABEL = re.compile(r"\[[^\[\]]*\]")
 _VARIABLE = re.compile(
     r"@\{(?P<attribute>[^{}]*\w)\}"
@@ -56,11 +57,9 @@ _VARIABLE = re.compile(
     r"|@(?P<path>\w+(?:\.\w+|-(?![dD][0-9])[^\W\d]\w*)*)"
 )
 _TERM = r"(?:[0-9]{0,9}d)?[0-9]{1,9}"
-_AVERAGE = re.compile(
-    rf"(?i)(?<![^\s(+])([0-9]{{1,9}})\s+\(\s*({_TERM}(?:\s*[-+]\s*{_TERM})*)\s*\)(?![\w{{])"
-)
+_AVERAGE = rf"(?i)(?<![^\s(+])([0-9]{{1,9}})\s+\(\s*({_TERM}(?:\s*[-+]\s*{_TERM})*)\s*\)(?![\w{{])"
 _GERMAN_DIE = re.compile(r"(?i)(?<!\w)([0-9]+|(?=w(?:[3468]|1[02]|20|100)\b))(w[0-9]\w*)")
-_BARE_ROLL = re.compile(r"(?i)\s*(?:[-0-9(]|d[0-9%f(]|(?=d?\{))(?:[^\[\]{}]|\{[^{}]*\})*")
+_BARE_ROLL = r"(?i)\s*(?:[-0-9(]|d[0-9%f(]|(?=d?\{))(?:[^\[\]{}]|\{[^{}]*\})*"
 _QUOTED = re.compile(r"""\s*(['"`])((?:(?!\1).|(?<=\w)'(?=\w))*)\1\s*""", re.DOTALL)
 
 
@@ -119,7 +118,7 @@ def split_label(option: str) -> tuple[str, str]:
             break
     # A label may hold anything, as in `d12 #2: d12 + 1`, if a bare roll follows it.
     last = option.rfind(":")
-    if depth or _BARE_ROLL.fullmatch(option, last + 1):
+    if depth or re.compile(_BARE_ROLL).fullmatch(option, last + 1):
         colon = last
     return option[: max(colon, 0)], option[colon + 1 :]
 
@@ -148,7 +147,7 @@ def _check_units(pasted: Pasted) -> None:
         # A label may hold any words, so it gives a unit only by being a coin, distance or time.
         if said.startswith("[") and _UNITS.get(said[1:-1]) in " ".join(_MEASURES).split():
             units[_UNITS[said[1:-1]]] = None
-        elif _DESCRIPTION.fullmatch(f"1 {said}", 1):
+        elif re.compile(_DESCRIPTION).fullmatch(f"1 {said}", 1):
             units |= {_UNITS[w]: None for w in re.findall(r"to hit|\w+", said) if w in _UNITS}
     outside = re.sub(r"\([^()]*\)", "", pasted.text)
     is_product = "*" in outside and not re.search("[-+<>=]", outside)
@@ -191,7 +190,7 @@ def _without_markup(text: str, pasted: Pasted) -> str:
             closed = inlines.pop()
             out.append(closed.bracket)
             place += len(closed.end)
-            if match := _CAPTION.match(text, place):
+            if match := re.compile(_CAPTION).match(text, place):
                 pasted.ignored.append(match[0])
                 place = match.end()
         elif match := _VARIABLE.match(text, place):
@@ -201,7 +200,7 @@ def _without_markup(text: str, pasted: Pasted) -> str:
             out.append(name if bracketed else f"({name})")
         elif end := _end_of_remark(text, place, inlines[-1] if inlines else None):
             pasted.ignored.append(text[place:end])
-            macro = _MACRO.match(text, place, end)
+            macro = re.compile(_MACRO).match(text, place, end)
             if macro and not any(inline.is_foundrys for inline in inlines):
                 pasted.macro = macro[0]
             out.append(" " if text[end : end + 1].isalnum() else "")
@@ -223,7 +222,7 @@ def _after_command(text: str, place: int, pasted: Pasted) -> int:
 
 def _end_of_remark(text: str, place: int, inline: _Inline | None) -> int | None:
     """Where the label, option or comment that starts here ends."""
-    if inline and inline.is_damage and (match := _DAMAGE_OPTION.match(text, place)):
+    if inline and inline.is_damage and (match := re.compile(_DAMAGE_OPTION).match(text, place)):
         return match.end() if _ends_a_value(text, place) else None
     if match := _LABEL.match(text, place):
         # In `d20 + [bonus] + 2` it stands for a number that is missing.
@@ -282,7 +281,7 @@ def _without_prose(text: str, names: words.Index, pasted: Pasted) -> str:
         return f"({match[2]})"
 
     text = re.sub(r"(?ai)(?<=[\s)])(?:x|plus|minus)(?=\s)", sign, text.removesuffix("."))
-    return _DESCRIPTION.sub(description, _AVERAGE.sub(average, text))
+    return re.sub(_DESCRIPTION, description, re.sub(_AVERAGE, average, text))
 
 
 def _check_average(stated: int, roll: str) -> None:

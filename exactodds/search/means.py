@@ -11,7 +11,6 @@ from exactodds.games.sequence import Attacks
 from exactodds.games.setup import Setup
 from exactodds.notation.syntax import Node
 from exactodds.search import sequences
-from exactodds.search.tuning import Lead
 
 
 def means_by_layout(
@@ -21,6 +20,15 @@ def means_by_layout(
     if isinstance(setup, Attacks):
         return sequences.means_by_layout(setup, pools, nodes)
     return evaluate.means_by_layout(setup, pools, nodes)
+
+
+class Lead(NamedTuple):
+    """In one situation, the best option with a special die against the best without it."""
+
+    with_die: str
+    without: str
+    # The first one's score less the second's. The die wins if that is above 0.
+    by: Fraction
 
 
 class Scores(NamedTuple):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from exactodds.core.drawing import Drawable
 from exactodds.core.origin import Cutoff
 from exactodds.games.model import Faces, Game, Value
+from exactodds.search.means import Lead
 from exactodds.search.targets import Target
 
 
@@ -19,15 +20,6 @@ class Tuned(NamedTuple):
     faces: Mapping[str, Faces]
     figures: Mapping[str, Fraction]
     miss: Fraction
-
-
-class Lead(NamedTuple):
-    """In one situation, the best option with a special die against the best without it."""
-
-    with_die: str
-    without: str
-    # The first one's score less the second's. The die wins if that is above 0.
-    by: Fraction
 
 
 class Situation(NamedTuple):

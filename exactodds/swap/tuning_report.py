@@ -22,8 +22,9 @@ from exactodds.reports.model import (
     Table,
     numeral,
 )
+from exactodds.search.means import Lead
 from exactodds.search.targets import Target
-from exactodds.search.tuning import Lead, Situation, Tuned, Tuning
+from exactodds.search.tuning import Situation, Tuned, Tuning
 from exactodds.swap.subject import option_title
 from exactodds.text import words
 

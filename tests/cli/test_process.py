@@ -73,7 +73,7 @@ def test_closed_streams(tmp_path):
 
 @pytest.mark.parametrize(("suffix", "status"), [("pdf", 2), ("png", 2), ("svg", 0), ("html", 0)])
 def test_without_typst(tmp_path, suffix, status):
-    program = "import sys; sys.modules['typst'] = None; import exactodds.cli.main as m; m.main()"
+    program = "import sys; sys.modules['typst'] = None; import exactodds.__main__ as m; m.main()"
     command = [sys.executable, "-c", program, "odds", "d6", "-o", tmp_path / f"out.{suffix}"]
     ended = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (ended.returncode, "Use HTML or SVG" in ended.stderr) == (status, status == 2)
