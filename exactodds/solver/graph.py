@@ -14,7 +14,8 @@ Choices: TypeAlias = Callable[[Any], Mapping[Any, Any]]
 
 WHAT = "playing out every state"
 _ONCE = (1,)
-_STATE_BYTES, _EDGE_BYTES = 1500, 100
+# A move's bytes include its name, and what its step remembers of it.
+_STATE_BYTES, _MOVE_BYTES, _EDGE_BYTES = 1000, 500, 100
 
 
 class Move(NamedTuple):
@@ -36,7 +37,7 @@ class Graph:
         self.moves: list[list[Move]] = []
         # Whether any roll had its explosions stopped.
         self.is_bounded = False
-        self._edges = 0
+        self._bytes = 0
         self.opening = self._move("start", start)
         # The list grows as it is read, and may have no end.
         for number, state in enumerate(self.states):
@@ -48,8 +49,7 @@ class Graph:
                 )
             self.moves.append(list(starmap(self._move, options.items())))
             if not number % 16:
-                memory = len(self.states) * _STATE_BYTES + self._edges * _EDGE_BYTES
-                limits.check(WHAT, memory=memory)
+                limits.check(WHAT, memory=len(self.states) * _STATE_BYTES + self._bytes)
 
     def _move(self, name: Hashable, to: object) -> Move:
         if isinstance(to, Distribution):
@@ -66,7 +66,7 @@ class Graph:
                 number = numbers[state] = len(self.states)
                 self.states.append(state)
             targets.append(number)
-        self._edges += len(targets)
+        self._bytes += _MOVE_BYTES + len(targets) * _EDGE_BYTES
         if origin.cutoff:
             self.is_bounded = True
         return Move(name, targets, weights, total, origin)

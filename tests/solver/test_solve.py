@@ -1,3 +1,4 @@
+import tracemalloc
 from fractions import Fraction as F
 from itertools import product
 
@@ -112,3 +113,14 @@ STAND_OFF = {"a": {"pass": "b", "move": 0}, "b": {"pass": "a", "move": 1}}
 def test_what_cannot_be_played_is_named(action, message):
     with pytest.raises(eo.ExactOddsError, match=message):
         action()
+
+
+def test_a_game_with_many_options_a_state_is_refused_before_it_passes_the_memory_limit():
+    eo.odds("1 attack", game="x-wing")
+    tracemalloc.start()
+    try:
+        with eo.allow(megabytes=10), pytest.raises(eo.ExactOddsError, match="10 MB"):
+            eo.odds("20 attack then 20 attack", game="x-wing", settings={"lock": 1})
+        assert tracemalloc.get_traced_memory()[1] < 15_000_000
+    finally:
+        tracemalloc.stop()
