@@ -1,4 +1,3 @@
-from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -82,25 +81,18 @@ def neon_city() -> Any:
     return tally(step, {d(6): 6}, {d(6): 6}).weights
 
 
-def two_hands(cards: dict[int, int], first: int, second: int, read: Any) -> Any:
-    """A deck deals one hand, so each first hand gets a deck of the cards that it leaves."""
-    hands = sorted_dice(lambda hand: hand, deck(cards).draw(first))
-    return hands.then(
-        lambda hand: read(hand, deck(Counter(cards) - Counter(hand)).draw(second))
-    ).weights
+def both_sums() -> Any:
+    def step(sums: tuple[int, int], rank: int, first: int, second: int) -> tuple[int, int]:
+        return sums[0] + rank * first, sums[1] + rank * second
+
+    return tally(step, *deck(SMALL_DECK).deal(5, 5), start=(0, 0)).weights
 
 
-def both_sums(first: Any, second: Any) -> Any:
-    return keep(second).map(lambda total: (sum(first), total))
+def unshared_ranks() -> Any:
+    def step(only: tuple[int, int], rank: int, first: int, second: int) -> tuple[int, int]:
+        return only[0] + (first > 0 == second), only[1] + (second > 0 == first)
 
-
-def unshared_ranks(first: Any, second: Any) -> Any:
-    def step(only: tuple[int, int], rank: int, count: int) -> tuple[int, int]:
-        if not count:
-            return only
-        return (only[0] - 1, only[1]) if rank in first else (only[0], only[1] + 1)
-
-    return tally(step, second, start=(len(set(first)), 0))
+    return tally(step, *deck(WITH_JOKERS).deal(4, 5), start=(0, 0)).weights
 
 
 CASES: dict[str, Callable[[], Any]] = {
@@ -147,8 +139,6 @@ CASES: dict[str, Callable[[], Any]] = {
     "best 5 of 13 cards of 52": lambda: keep(deck(CARDS).draw(13), highest=5).weights,
     "matching in 13 cards of 52": lambda: matching(deck(CARDS).draw(13)).weights,
     "straight in 5 cards of 52 †": lambda: straight(deck(CARDS).draw(5)),
-    "sums of two hands from 16 cards †": lambda: two_hands(SMALL_DECK, 5, 5, both_sums),
-    "unshared ranks of two hands from 54 cards †": lambda: two_hands(
-        WITH_JOKERS, 4, 5, unshared_ranks
-    ),
+    "sums of two hands from 16 cards †": both_sums,
+    "unshared ranks of two hands from 54 cards †": unshared_ranks,
 }

@@ -30,13 +30,20 @@ class Deck:
 
     def draw(self, count: int) -> "Hand":
         """So many cards from the whole deck, shuffled. The deck itself does not change."""
-        count = as_whole(count, "The number of cards drawn")
-        if count > self.size:
+        return Hand(self, self.deal(count)[0].size)
+
+    def deal(self, *sizes: int) -> tuple["Hand", ...]:
+        """Hands of these sizes from one shuffle, so that no card is in two of them."""
+        if not sizes:
+            raise ExactOddsError("A deal needs the size of each hand, as in deal(5, 5).")
+        sizes = tuple([as_whole(size, "The number of cards drawn") for size in sizes])
+        if sum(sizes) > self.size:
             raise ExactOddsError(
-                f"Cannot draw {brief(count)} from a deck of {brief(self.size)}.",
+                f"Cannot draw {brief(sum(sizes))} from a deck of {brief(self.size)}.",
                 "Draw fewer cards, or add some to the deck.",
             )
-        return Hand(self, count)
+        deal = Deal(sizes)
+        return tuple([Hand(self, size, deal, (seat,)) for seat, size in enumerate(sizes)])
 
     def __eq__(self, other: object) -> bool:
         return self.cards == other.cards if isinstance(other, Deck) else NotImplemented
@@ -48,15 +55,47 @@ class Deck:
         return f"deck({dict(self.cards)!r})"
 
 
+class Deal:
+    """One shuffle. Two deals are never equal, as their hands are independent."""
+
+    def __init__(self, sizes: tuple[int, ...]) -> None:
+        self.sizes = sizes
+
+
 @dataclass(frozen=True, repr=False)
 class Hand:
     """`size` cards drawn from a deck: a pool, or a part of one."""
 
     deck: Deck
     size: int
+    # The deal that the cards come from, if any, and which of its hands they are.
+    deal: Deal | None = None
+    seats: tuple[int, ...] = ()
 
     def __repr__(self) -> str:
+        if self.deal:
+            return f"{self.deck!r}.deal({', '.join(map(str, self.deal.sizes))}){list(self.seats)}"
         return f"{self.deck!r}.draw({self.size})"
+
+
+def joined(hands: Iterable[Hand]) -> list[Hand]:
+    """The hands, with those of each deal put together as one. The results are independent."""
+    drawn = []
+    deals: dict[Deal, list[Hand]] = {}
+    for hand in hands:
+        if hand.deal:
+            deals.setdefault(hand.deal, []).append(hand)
+        else:
+            drawn.append(hand)
+    for deal, dealt in deals.items():
+        seats = tuple([seat for hand in dealt for seat in hand.seats])
+        if len(set(seats)) < len(seats):
+            raise ExactOddsError(
+                "A hand of a deal is given twice.",
+                "Give each hand once. For hands from separate shuffles, use draw().",
+            )
+        drawn.append(Hand(dealt[0].deck, sum([hand.size for hand in dealt]), deal, seats))
+    return drawn
 
 
 def deck(cards: Mapping[Any, int] | Iterable[Any]) -> Deck:

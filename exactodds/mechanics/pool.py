@@ -10,7 +10,7 @@ from exactodds.core.numerals import Number, as_whole
 from exactodds.core.outcomes import arrange
 from exactodds.core.symbols import Symbols
 from exactodds.errors import ExactOddsError
-from exactodds.mechanics.deck import Hand, one_card
+from exactodds.mechanics.deck import Deal, Hand, joined, one_card
 
 Pool: TypeAlias = list[tuple[Distribution, int]]
 # As users write one: [d6, d6, d8], {d6: 2, d8: 1}, a hand, or [hand, d6].
@@ -49,7 +49,14 @@ def dice_and_hands(given: GivenPool) -> tuple[Pool, list[Hand]]:
                 "A pool is a list of dice, [d6, d6, d8], or counts, {d6: 2, d8: 1}, "
                 "or cards drawn, deck(...).draw(5)."
             )
-    return merged(dice), hands
+    return merged(dice), joined(hands)
+
+
+def shared_deals(pools: Sequence[Sequence[Part]]) -> list[Deal]:
+    """The deals that have several hands in these pools. No hand of a deal may be given twice."""
+    hands = [part for pool in pools for part in pool if isinstance(part, Hand) and part.deal]
+    alone = set(hands)
+    return [hand.deal for hand in joined(hands) if hand.deal and hand not in alone]
 
 
 def as_dice(parts: Sequence[Part]) -> Pool:

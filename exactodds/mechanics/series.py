@@ -12,7 +12,7 @@ a grid. Its rows count what is left of the largest, and the empty rows at the bo
 """
 
 from collections.abc import Iterator, Sequence
-from math import factorial, prod
+from math import comb, factorial, prod
 from typing import TypeAlias
 
 from exactodds import limits
@@ -42,7 +42,7 @@ class Grid:
         # A series, its next term and the masks are all held at once.
         limits.check(WHAT, memory=self._length // 8 * (2 + 2 * len(stocks)))
         self._is_long = self._length > _LONG
-        self._masks: dict[tuple[int, int], int] = {}
+        self._masks: dict[tuple[tuple[int, ...], int], int] = {}
         self._places: dict[int, tuple[tuple[int, ...], int]] = {}
 
     def fits(self, stocks: Sequence[Stock]) -> bool:
@@ -103,61 +103,86 @@ class Grid:
         position = sum([n * stride for n, stride in zip(left, self._strides, strict=False)])
         return position, scale * self._factorials(left)
 
-    def _at_most(self, place: int, left: int) -> int:
-        """A mask of the slots in which one of the smaller stocks has at most so many left."""
-        if (place, left) not in self._masks:
-            stride, period = self._strides[place] // 8, self._strides[place + 1] // 8
-            block = (b"\xff" * (stride * (left + 1))).ljust(period, b"\0")
-            mask = block * (self._length // 8 // period)
-            self._masks[place, left] = int.from_bytes(mask, "little")
-        return self._masks[place, left]
+    def _at_most(self, places: tuple[int, ...], left: int) -> int:
+        """A mask of the slots in which the stocks in these places have at most so many left."""
+        if (places, left) not in self._masks:
+            limits.check(WHAT, memory=self._length // 8 * (len(self._masks) + 4))
+            # By the most that may be left, the mask of the stocks so far.
+            blocks = [b"\xff" * self._slot_bytes] * (left + 1)
+            for place, stock in enumerate(self.stocks):
+                whole = self._strides[place + 1] // 8
+                least = left - sum([self.stocks[p].size for p in places if p > place])
+                blocks = [
+                    b""
+                    if most < least
+                    else b"".join(blocks[most::-1][: stock.size + 1]).ljust(whole, b"\0")
+                    if place in places
+                    else blocks[most] * (stock.size + 1)
+                    for most in range(left + 1)
+                ]
+            self._masks[places, left] = int.from_bytes(blocks[left], "little")
+        return self._masks[places, left]
 
     def deal_smaller(self, place: int, before: dict[Counts, int]) -> dict[Counts, int]:
         """Give the face to every possible number of one stock that lies within the rows."""
         stock = self.stocks[place]
         pool, stride, most_left = stock.pool, self._strides[place], stock.most_left()
         # A slot with none left would otherwise slide into the top of its neighbour.
-        unwrapped = self._at_most(place, stock.size - 1)
-        possible = self._at_most(place, most_left) if most_left < stock.size else 0
+        unwrapped = self._at_most((place,), stock.size - 1)
+        possible = self._at_most((place,), most_left) if most_left < stock.size else 0
         after: dict[Counts, int] = {}
         for counts, slots in before.items():
+            copies = stock.weight - (counts[stock.deal] if stock.deal else 0)
             for k in range(stock.most_shown() + 1):
                 if k:
-                    weight = stock.weight - k + 1 if stock.is_cards else stock.weight
+                    weight = copies - k + 1 if stock.is_cards else stock.weight
                     slots = (slots >> stride & unwrapped) * weight // k
                     if not slots:
                         break
                 if term := slots & possible if possible else slots:
                     more = (*counts[:pool], counts[pool] + k, *counts[pool + 1 :])
+                    if deal := stock.deal:
+                        more = (*more[:deal], more[deal] + k, *more[deal + 1 :])
                     after[more] = after[more] + term if more in after else term
                 if self._is_long:
                     limits.check(WHAT, memory=len(after) * slots.bit_length() // 7)
         return after
 
     def dealer(self) -> "Dealer":
-        return Dealer(self.stocks[-1], self.row, self._is_long)
+        possible = -1
+        for deal in {stock.deal for stock in self.stocks} - {None}:
+            places = tuple([p for p, stock in enumerate(self.stocks) if stock.deal == deal])
+            rest = self.stocks[places[0]].rest
+            if sum([self.stocks[place].size for place in places]) > rest:
+                possible &= self._at_most(places, rest)
+        return Dealer(self.stocks[-1], self.row, self._is_long, possible)
 
 
 class Dealer:
     """Gives one face to every possible number of the largest stock."""
 
-    def __init__(self, stock: Stock, row: int, is_long: bool) -> None:
+    def __init__(self, stock: Stock, row: int, is_long: bool, possible: int) -> None:
+        self._possible = possible
         self._stock, self._row, self._is_long = stock, row, is_long
         self._most_shown, self._most_left = stock.most_shown(), stock.most_left()
         self._weight, self._is_cards = stock.weight, stock.is_cards
-        self._runs_out = self._most_left < stock.size
+        self._runs_out = self._most_left < stock.size or possible != -1
 
-    def deal(self, bottom: int, slots: int) -> Iterator[tuple[int, int, int]]:
+    def deal(self, bottom: int, slots: int, gone: int) -> Iterator[tuple[int, int, int]]:
         """Each number that can show the face, and the series that it leaves."""
-        row, weight, is_cards = self._row, self._weight, self._is_cards
+        row, weight, is_cards = self._row, self._weight - gone, self._is_cards
         k = 0
         if bottom > self._most_left:
             k, bottom = bottom - self._most_left, self._most_left
-            slots = slots * self._stock.ordered_ways(k) // factorial(k)
+            slots = slots * comb(weight, k) if is_cards else slots * weight**k // factorial(k)
         while slots:
             if not self._runs_out:
                 yield k, bottom, slots
-            elif possible := slots & (1 << row * (self._most_left + 1 - bottom)) - 1:
+            elif possible := (
+                slots
+                & (1 << row * (self._most_left + 1 - bottom)) - 1
+                & self._possible >> row * bottom
+            ):
                 yield k, bottom, possible
             if k == self._most_shown:
                 return

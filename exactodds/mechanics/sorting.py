@@ -18,6 +18,7 @@ from exactodds.mechanics.pool import (
     as_dice,
     as_parts,
     faces_of,
+    shared_deals,
     showing,
     size,
 )
@@ -30,7 +31,11 @@ _RESULT_BYTES = 250
 def sorted_dice(function: Callable[..., Any], *pools: GivenPool) -> Distribution:
     """The distribution of function(a, b, ...): a tuple of dice for each pool, highest first."""
     checked = [as_parts(pool) for pool in pools]
-    limits.check(_WHAT, time=prod(map(_most_rolls, checked)) * 300)
+    most = prod(map(_most_rolls, checked))
+    limits.check(_WHAT, time=most * 300)
+    if shared_deals(checked):
+        limits.check(_WHAT, time=most * 3000, memory=most * _RESULT_BYTES)
+        return _listed(checked).map(lambda rolls: function(*rolls))
     rolls = [sorted_rolls(pool) for pool in checked]
     weights = map(prod, product(*(each.values() for each in rolls)))
     weighted = zip(starmap(function, product(*rolls)), weights, strict=True)
@@ -99,12 +104,18 @@ def _one_part(part: Part) -> Collection[tuple[tuple[Any, ...], int]]:
 
 
 def _hands(hand: Hand) -> Collection[tuple[tuple[Any, ...], int]]:
-    return tally_parts(
-        lambda cards, face, shown: cards + (face,) * shown,
-        [[hand]],
-        (),
-        is_final=lambda cards: len(cards) == hand.size,
-    ).weights.items()
+    return [(cards, ways) for (cards,), ways in _listed([[hand]]).weights.items()]
+
+
+def _listed(pools: Sequence[Sequence[Part]]) -> Distribution:
+    """The joint sorted rolls of these pools, by a tally whose state is the rolls so far."""
+    count = sum(size(as_dice(pool)) for pool in pools)
+
+    def step(rolls: tuple[tuple[Any, ...], ...], face: object, *shown: int) -> object:
+        return tuple([roll + (face,) * n for roll, n in zip(rolls, shown, strict=True)])
+
+    start = ((),) * len(pools)
+    return tally_parts(step, pools, start, is_final=lambda rolls: sum(map(len, rolls)) == count)
 
 
 def _like_dice(each: Distribution, count: int) -> list[tuple[tuple[Any, ...], int]]:

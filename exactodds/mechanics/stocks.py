@@ -4,8 +4,8 @@ Going down the faces of 2d6 + d8, the d8 is alone at 8 and 7. From 6 on, a d8 th
 shown a face is as good as a d6, so the three dice are one stock.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
-from math import comb, gcd, perm, prod
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from math import comb, gcd
 from typing import Any, NamedTuple
 
 from exactodds import limits
@@ -19,16 +19,14 @@ WHAT = "going through these faces"
 class Kind:
     """One part of a pool, with its weights listed by turn: the place of a face in the order."""
 
-    def __init__(self, pool: int, part: Part, turn_of: dict[Any, int]) -> None:
+    def __init__(self, pool: int, part: Part, turn_of: dict[Any, int], deal: int | None) -> None:
+        # For a hand whose deal has others in play: where that deal's cards are counted.
+        self.deal = deal
         self.pool, self.is_cards = pool, isinstance(part, Hand)
         each, self.size = (one_card(part), part.size) if isinstance(part, Hand) else part
         self.total = each.total
         self.weights = {turn_of[face]: weight for face, weight in each.weights.items()}
         self.first, self.last = min(self.weights), max(self.weights)
-
-    def ways(self) -> int:
-        """The number of its rolls, or hands."""
-        return comb(self.total, self.size) if self.is_cards else int(self.total**self.size)
 
     def bits(self) -> int:
         """At least the length in bits of the number of ways to deal some or all of it."""
@@ -51,6 +49,7 @@ class Stock(NamedTuple):
     rest: int
     # For each kind, what its own weights were divided by.
     units: tuple[int, ...]
+    deal: int | None = None
 
     def most_shown(self) -> int:
         """How many can show this face."""
@@ -59,15 +58,6 @@ class Stock(NamedTuple):
     def most_left(self) -> int:
         """How many can be left for the later faces."""
         return min(self.size, self.rest) if self.is_cards or not self.rest else self.size
-
-    def ordered_ways(self, count: int) -> int:
-        """The ways for so many, one after another, to show this face."""
-        return perm(self.weight, count) if self.is_cards else int(self.weight**count)
-
-    def ways_to_finish(self, left: int) -> int:
-        """The ways for so many to show this face or a later one."""
-        weight = self.weight + self.rest
-        return comb(weight, left) if self.is_cards else int(weight**left)
 
 
 class _Outlook(NamedTuple):
@@ -115,12 +105,19 @@ def _stock(kinds: list[Kind], turn: int, rest: int, units: dict[Kind, int]) -> S
     lead, size = kinds[0], sum([kind.size for kind in kinds])
     weight, rest = lead.weights.get(turn, 0) // units[lead], rest // units[lead]
     own_units = tuple([units[kind] for kind in kinds])
-    return Stock(tuple(kinds), lead.pool, size, lead.is_cards, weight, rest, own_units)
+    return Stock(tuple(kinds), lead.pool, size, lead.is_cards, weight, rest, own_units, lead.deal)
 
 
-def ways_not_begun(kinds: Sequence[Kind], turn: int) -> int:
-    """The number of rolls of the kinds that have only later faces."""
-    return prod(kind.ways() for kind in kinds if kind.first > turn)
+def ways_to_fall(lots: Iterable[tuple[Kind | Stock, int, int]]) -> int:
+    """The ways for some dice or cards to fall, given each lot's weight of faces and size."""
+    ways = 1
+    taken: dict[int | None, int] = {}
+    for lot, weight, size in lots:
+        gone = taken.get(lot.deal, 0)
+        ways *= comb(weight - gone, size) if lot.is_cards else weight**size
+        if lot.deal is not None:
+            taken[lot.deal] = gone + size
+    return ways
 
 
 _NOTHING = Stock(kinds=(), pool=0, size=0, is_cards=False, weight=0, rest=0, units=())

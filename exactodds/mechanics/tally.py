@@ -6,16 +6,16 @@ matching set the state is that size so far, and each face turns it into max(stat
 
 from collections.abc import Callable, Hashable, Sequence
 from inspect import signature
-from math import prod
 from typing import Any, TypeAlias
 
 from exactodds import limits
 from exactodds.core.distribution import Distribution, derived, from_weights
 from exactodds.core.pacing import paced
 from exactodds.errors import ExactOddsError
-from exactodds.mechanics.pool import GivenPool, Part, as_dice, as_parts, faces_of
+from exactodds.mechanics.deck import Deal, Hand
+from exactodds.mechanics.pool import GivenPool, Part, as_dice, as_parts, faces_of, shared_deals
 from exactodds.mechanics.series import Counts, Grid, Series
-from exactodds.mechanics.stocks import WHAT, Kind, Stock, stocks_by_turn, ways_not_begun
+from exactodds.mechanics.stocks import WHAT, Kind, Stock, stocks_by_turn, ways_to_fall
 
 _States: TypeAlias = dict[Any, Series]
 _STATE_BYTES = 500
@@ -68,7 +68,8 @@ def tally_parts(
     """
     dice = as_dice([part for pool in pools for part in pool])
     faces = faces_of(dice) if lowest_first else faces_of(dice)[::-1]
-    kinds, certain = _kinds(pools, faces)
+    deals = shared_deals(pools)
+    kinds, certain = _kinds(pools, faces, deals)
     ways_bits = sum([kind.bits() for kind in kinds])
     stocks_now = stocks_by_turn(kinds, len(faces))
     grid = Grid([], ways_bits)
@@ -81,14 +82,14 @@ def tally_parts(
         for turn, stocks in zip(turns, stocks_now, strict=True):
             grid, states = _regrouped(grid, states, stocks, ways_bits)
             if is_final and (final := list(filter(is_final, states))):
-                later = ways_not_begun(kinds, turn)
+                later = ways_to_fall([(k, k.total, k.size) for k in kinds if k.first > turn])
                 for state in final:
                     ways = later * _ways_to_finish(grid, states.pop(state))
                     ended[state] = ended.get(state, 0) + ways
                 if not states:
                     break
             shown = certain.get(turn, (0,) * len(pools))
-            states = _dealt(step, faces[turn], shown, grid, states)
+            states = _dealt(step, faces[turn], shown, len(deals), grid, states)
     # No dice are left, so a series is its first slot.
     for state, (_, ways) in states.items():
         ended[state] = ended.get(state, 0) + ways
@@ -97,7 +98,7 @@ def tally_parts(
 
 
 def _kinds(
-    pools: Sequence[Sequence[Part]], faces: Sequence[Any]
+    pools: Sequence[Sequence[Part]], faces: Sequence[Any], deals: Sequence[Deal]
 ) -> tuple[list[Kind], dict[int, Counts]]:
     """The parts that can fall in several ways; and by turn, the counts of those with one face."""
     turn_of = {face: turn for turn, face in enumerate(faces)}
@@ -107,7 +108,10 @@ def _kinds(
         for part, (_, size) in zip(pool, as_dice(pool), strict=True):
             if not size:
                 continue
-            kind = Kind(place, part, turn_of)
+            deal = part.deal if isinstance(part, Hand) else None
+            kind = Kind(
+                place, part, turn_of, len(pools) + deals.index(deal) if deal in deals else None
+            )
             if kind.first == kind.last:
                 certain.setdefault(kind.first, [0] * len(pools))[place] += size
             else:
@@ -135,26 +139,28 @@ def _regrouped(
 
 def _ways_to_finish(grid: Grid, series: Series) -> int:
     return sum(
-        ways * prod(map(Stock.ways_to_finish, grid.stocks, left))
+        ways
+        * ways_to_fall([(s, s.weight + s.rest, n) for s, n in zip(grid.stocks, left, strict=True)])
         for left, ways in grid.ways(series)
     )
 
 
 def _dealt(
-    step: Callable[..., Any], face: object, certain: Counts, grid: Grid, states: _States
+    step: Callable[..., Any], face: object, certain: Counts, deals: int, grid: Grid, states: _States
 ) -> _States:
     """The states after one face."""
     after: _States = {}
     smaller = range(len(grid.stocks) - 1)
     deal, pool, row = grid.dealer().deal, grid.stocks[-1].pool, grid.row
+    own = grid.stocks[-1].deal
     with limits.Loop(WHAT, states.items()) as turns:
         for state, (old_bottom, old_slots) in turns:
-            partly = {certain: old_slots}
+            partly = {certain + (0,) * deals: old_slots}
             for place in smaller:
                 partly = grid.deal_smaller(place, partly)
             for others, part in partly.items():
-                arguments = [state, face, *others]
-                for shown, bottom, slots in deal(old_bottom, part):
+                arguments = [state, face, *others[: len(certain)]]
+                for shown, bottom, slots in deal(old_bottom, part, others[own] if own else 0):
                     arguments[2 + pool] = others[pool] + shown
                     new = step(*arguments)
                     try:
@@ -170,7 +176,7 @@ def _dealt(
                     else:
                         after[new] = held[0], held[1] + (slots << row * (bottom - held[0]))
                 # The series in hand stand for all, as measuring each would cost too much.
-                bits = old_slots.bit_length() + after[new][1].bit_length()
+                bits = old_slots.bit_length() + part.bit_length()
                 limits.check(WHAT, memory=len(after) * (_STATE_BYTES + bits // 7))
     return after
 
