@@ -103,7 +103,7 @@ raise SystemExit(1)
 
 
 def scaling_table(runs: int) -> Iterator[str]:
-    yield "| Pool | Dice | Answer grows | Time grows | Seconds | Answer MB | Extra MB |"
+    yield "| Work | Size | Answer grows | Time grows | Seconds | Answer MB | Extra MB |"
     yield "|:--|--:|--:|--:|--:|--:|--:|"
     for family, (count, _) in FAMILIES.items():
         measured = []

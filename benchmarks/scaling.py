@@ -1,4 +1,4 @@
-"""Ten times the dice: time and memory against the size of the answer, in a fresh process each."""
+"""Ten times the size: time and memory against the size of the answer, in a fresh process each."""
 
 import json
 import sys
@@ -9,7 +9,7 @@ from typing import Any
 from benchmarks.cases import TWO_SYMBOLS
 from benchmarks.worker import peak_megabytes
 
-# Each family, and the smaller of its two numbers of dice.
+# Each family, and the smaller of its two sizes.
 FAMILIES: dict[str, tuple[int, Callable[[Any, int], Any]]] = {
     "sum of d6": (1000, lambda eo, n: eo.d(6).times(n)),
     "sum of a custom die": (1000, lambda eo, n: eo.die(0, 0, 1, 1, 2, 4).times(n)),
@@ -26,6 +26,19 @@ FAMILIES: dict[str, tuple[int, Callable[[Any, int], Any]]] = {
     "Warhammer 40,000, by attacks": (
         20,
         lambda eo, n: eo.odds("", game="warhammer-40k", settings={"attacks": n, "models": n // 2}),
+    ),
+    "Warhammer 40,000, by parts of a sequence": (
+        2,
+        lambda eo, n: eo.odds(" then ".join(["with attacks=5"] * n), game="warhammer-40k"),
+    ),
+    "the loop of `risk`, by armies a side": (
+        10,
+        lambda eo, n: eo.odds(game="risk", settings={"attackers": n, "defenders": n}),
+    ),
+    "a duel, by health a side": (10, lambda eo, n: eo.fight(["d8", "d6"], n).health_left["d8"]),
+    "an AnyDice loop, by outputs": (
+        100,
+        lambda eo, n: eo.anydice(f"loop N over {{1..{n}}} {{ output 3d6 + N }}")[-1].distribution,
     ),
 }
 

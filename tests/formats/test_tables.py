@@ -38,22 +38,18 @@ def lines(path, page):
     ]
 
 
+def letters(path):
+    return ["".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
 def test_the_committed_tables_are_not_stale(built):
     assert sorted(os.listdir(built)) == sorted(os.listdir(COMMITTED))
     for path in built.iterdir():
         stale = f"{path.name} is stale: run 'exactodds tables --out tables'"
-        if path.suffix == ".pdf":
-            # The bytes depend on the version of Typst; the words and figures do not.
-            new, old = (
-                [
-                    "".join(page.extract_text().split())
-                    for page in PdfReader(folder / path.name).pages
-                ]
-                for folder in (built, COMMITTED)
-            )
-            assert new == old, stale
-        else:
-            assert path.read_bytes() == (COMMITTED / path.name).read_bytes(), stale
+        if path.read_bytes() != (COMMITTED / path.name).read_bytes():
+            # A PDF's bytes depend on the version of Typst; its words and figures do not.
+            assert path.suffix == ".pdf", stale
+            assert letters(path) == letters(COMMITTED / path.name), stale
 
 
 def test_a_build_is_reproducible(built, run, tmp_path):

@@ -130,7 +130,7 @@ def test_a_name_in_use_keeps_its_meaning(game_file, name):
 def test_no_built_in_die_is_taken_for_a_harmless_word(run):
     for game in loading.built_in_names():
         for die in loading.load(game).dice:
-            result = run("odds", f"(d3) {die}")
+            result = run("odds", f"(d3) {die}", "--max-seconds", 1)
             # It is read as a game's die, or refused: never as a plain d3.
             assert result.exit_code == 2 or f" {die} in " in result.stdout
 
