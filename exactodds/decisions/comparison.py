@@ -11,8 +11,8 @@ from exactodds.decisions.working import Working
 
 
 class Comparison(Subject, frozen=True, kw_only=True):
-    # Each option before the goal is applied; after, if it reads their symbols or single dice.
-    # With n free, none.
+    # Each option's roll before the goal is applied, or after if the goal reads symbols or single
+    # dice. Empty with n free.
     rolls: Mapping[str, Distribution]
     readings: Mapping[str, str]
     notes: tuple[str, ...]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exactodds.core.distribution import Distribution, errors_in
-from exactodds.decisions.verdict import Cost, EveryN, FormulaOption, Scored, Subject, Verdict
+from exactodds.decisions.verdict import Costs, EveryN, FormulaOption, Scored, Subject, Verdict
 
 if TYPE_CHECKING:
     from exactodds.symbolic.curves import AnyCurve
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def decide(
     subject: Subject,
     options: Mapping[str, Scored | AnyCurve],
-    costs: Mapping[str, Cost] | None = None,
+    costs: Costs | None = None,
     *,
     first: int = 1,
     formulas_from: int = 1,
@@ -25,9 +25,11 @@ def decide(
 
     `formulas_from` is the least n from which any formulas in the subject hold.
     """
-    curves = {name: each for name, each in options.items() if not isinstance(each, Scored)}
     scores = {name: each for name, each in options.items() if isinstance(each, Scored)}
-    every_n = _for_every_n(curves, first, formulas_from, subject.lowest_wins) if curves else None
+    every_n = None
+    if len(scores) < len(options):
+        curves = {name: each for name, each in options.items() if not isinstance(each, Scored)}
+        every_n = _for_every_n(curves, first, formulas_from, subject.lowest_wins)
     return Verdict(subject, costs or {}, scores, every_n)
 
 
@@ -42,7 +44,7 @@ def _for_every_n(
     from exactodds.symbolic.curves import checked, difference, valid_from
     from exactodds.symbolic.verdicts import winners_by_n
 
-    # First, as it is what may be too large.
+    # The ranges are found first, as they are what may be refused as too large.
     ranges, proved, checked_to = winners_by_n(curves, first, lowest_wins=lowest_wins)
     start = valid_from(list(curves.values()), first)
     reference = next(iter(curves.values()))

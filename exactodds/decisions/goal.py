@@ -38,7 +38,7 @@ from exactodds.notation.syntax import (
 )
 from exactodds.text import words
 
-# As a caller gives one: notation, or a function of the outcome.
+# A goal as a caller gives it: notation, or a function of the outcome.
 GoalSource: TypeAlias = str | Callable[[Any], Any] | None
 # What a goal makes of one outcome; a roll, if the goal has dice of its own.
 Worth: TypeAlias = Number | Distribution

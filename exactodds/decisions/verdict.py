@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 from msgspec import Struct
 
+from exactodds import limits
 from exactodds.core.distribution import Distribution
 from exactodds.core.drawing import Drawable
 from exactodds.core.numerals import as_whole
@@ -17,8 +18,10 @@ from exactodds.decisions.working import Working
 from exactodds.errors import ExactOddsError
 from exactodds.symbolic.ranges import Range, best_at
 
-# What taking an option uses up, weightiest first. It settles a tie, and nothing else.
+# What taking an option uses up, weightiest first. A cost settles a tie, and nothing else.
 Cost: TypeAlias = tuple[Any, ...]
+# The cost of each option, or a way to get those if there is a tie.
+Costs: TypeAlias = Mapping[str, Cost] | Callable[[], Mapping[str, Cost]]
 # The least and the greatest over the layouts of a game's unknown faces.
 Span: TypeAlias = tuple[Fraction, Fraction]
 
@@ -77,7 +80,7 @@ class Subject(Struct, frozen=True, kw_only=True):
     lowest_wins: bool = False
     # None if only the goal's values can tell.
     is_chance: bool | None = None
-    # With n free, what it is a number of, as a column's heading.
+    # What a free n counts, as a column's heading.
     n_counts: str = "Dice"
 
     def title(self, option: str) -> str:
@@ -113,7 +116,7 @@ class Verdict(Drawable):
     def __init__(
         self,
         subject: Subject,
-        costs: Mapping[str, Cost],
+        costs: Costs,
         scored: Mapping[str, Scored],
         every_n: EveryN | None = None,
     ) -> None:
@@ -127,10 +130,11 @@ class Verdict(Drawable):
     @property
     def options(self) -> tuple[Option, ...]:
         if self._options is None:
-            self._options = tuple(
-                Option(name, score, roll if isinstance(roll, Distribution) else roll())
-                for name, (score, roll, _) in self._scored.items()
-            )
+            with limits.timed():
+                self._options = tuple(
+                    Option(name, score, roll if isinstance(roll, Distribution) else roll())
+                    for name, (score, roll, _) in self._scored.items()
+                )
         return self._options
 
     @property
@@ -149,7 +153,10 @@ class Verdict(Drawable):
         """The one option to take: of the best, that which costs least; of those, the first."""
         if not (best := self.best):
             raise NotAskedError("The best option changes with n. See best_at() and ranges.")
-        return min(best, key=lambda name: self._costs.get(name, ()))
+        if len(best) == 1:
+            return best[0]
+        costs = self._costs() if callable(self._costs) else self._costs
+        return min(best, key=lambda name: costs.get(name, ()))
 
     @property
     def scores(self) -> Mapping[str, Fraction]:
@@ -176,7 +183,7 @@ class Verdict(Drawable):
 
     @property
     def leads(self) -> tuple[Lead, ...]:
-        """Of numeric rolls that were compared, which are likeliest to reach each target."""
+        """Which options are likeliest to reach each target, if numeric rolls were compared."""
         return self._subject.leads()
 
     @property
@@ -195,7 +202,7 @@ class Verdict(Drawable):
 
     @property
     def certain(self) -> bool | None:
-        """Of a swap, whether some one option is best under every layout of the unknown faces."""
+        """Whether one option of a swap is best under every layout of the unknown faces."""
         return self._subject.is_certain()
 
     @property
@@ -259,7 +266,7 @@ def subject_of(verdict: Verdict) -> Subject:
 
 
 def settled(verdict: Verdict) -> Verdict:
-    """With every distribution worked out, so that it holds no function and pickles."""
+    """The verdict with every distribution worked out, so that it pickles."""
     rolls = {option.name: option.distribution for option in verdict.options}
     scored = {name: each._replace(roll=rolls[name]) for name, each in verdict._scored.items()}
     return Verdict(verdict._subject, verdict._costs, scored)

@@ -10,7 +10,8 @@ from exactodds.questions.react import Rosters, roster_of
 from exactodds.questions.request import Request, answer_to
 from exactodds.text.files import DISK, Files
 from exactodds.warcry import reacting
-from exactodds.warcry.attackers import checked_actions
+from exactodds.warcry.activation import MOST_ACTIONS
+from exactodds.warcry.attackers import checked_number
 from exactodds.warcry.fighters import Roster, readable
 from exactodds.warcry.matchups import Matchups, warband_name
 from exactodds.warcry.sides import Side, SideSource, side_of
@@ -27,7 +28,7 @@ class MatchupsRequest(Request[Matchups], frozen=True, kw_only=True):
     def loaded(self, files: Files) -> Self:
         roster = roster_of(self.roster, files)
         mine, enemy = _sides(self, roster, files)
-        # None stays, as it asks for every fighter and a warband does not.
+        # A side of None stays None, so that the whole roster can be told from a warband.
         mine_or_all = None if self.mine is None else mine
         enemy_or_all = None if self.enemy is None else enemy
         return replace(self, roster=roster, mine=mine_or_all, enemy=enemy_or_all)
@@ -62,7 +63,8 @@ def _sides(request: MatchupsRequest, roster: Roster, files: Files = DISK) -> tup
 
 
 def _matched(request: MatchupsRequest) -> Matchups:
-    mine, enemy, actions = request.mine, request.enemy, checked_actions(request.actions)
+    mine, enemy = request.mine, request.enemy
+    actions = checked_number(request.actions, "actions", 1, MOST_ACTIONS)
     loaded = roster_of(request.roster)
     sides = _sides(request, loaded)
     ours, theirs = (readable(side.entries) for side in sides)

@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Self, TypeAlias, cast
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from exactodds.decisions.goal import GoalSource
 from exactodds.decisions.verdict import Verdict
 from exactodds.errors import ExactOddsError, at_field, offering_a_grid
-from exactodds.questions.request import Numeric, Request, Whole, answer_to
+from exactodds.questions.request import Numeric, Request, Whole, answer_to, is_plain
 from exactodds.questions.typed import Axis, Value, read_value, read_value_or_n
 from exactodds.sentences import Input, say
 from exactodds.text.files import DISK, Files, located
@@ -19,7 +20,7 @@ from exactodds.text.sheets import is_frame
 from exactodds.warcry import reacting
 from exactodds.warcry.attackers import Each, Given, attacker_of, checked_number, is_name, one_by_one
 from exactodds.warcry.fighters import Fighter, Roster, find_fighter
-from exactodds.warcry.reactions import Offer, Target, offered
+from exactodds.warcry.reactions import Target, offered
 from exactodds.warcry.roster import RosterSource, load
 from exactodds.warcry.situation import Attacker, Situation
 from exactodds.warcry.wording import range_notes, roster_notes
@@ -71,19 +72,24 @@ class ReactRequest(Request[Verdict], frozen=True, kw_only=True):
     @property
     def has_names(self) -> bool:
         """Whether a fighter is to be found in the roster."""
-        each = self.attacker if isinstance(self.attacker, list | tuple) else [self.attacker]
-        return self.target is not None or any(map(is_name, each))
+        if self.target is not None:
+            return True
+        if isinstance(self.attacker, (list, tuple)):
+            return any(map(is_name, self.attacker))
+        return is_name(self.attacker)
 
     def loaded(self, files: Files) -> Self:
-        roster = roster_of(self.roster, files) if self.has_names else _unread(self.roster)
-        return replace(self, roster=roster)
+        if self.has_names:
+            return replace(self, roster=roster_of(self.roster, files))
+        return self if self.roster is None else replace(self, roster=_unread(self.roster))
 
     def answer(self) -> Verdict:
-        given = one_by_one({name: getattr(self, name) for name in Given._fields})
-        situation = _situation(self, given)
-        with at_field("goal"):
-            aim = reacting.goal_of(self.goal, situation.wounds)
-        if not any(each.leaves_attacks_free for each in given):
+        read = _remembered if is_plain(self) else _situation
+        situation, is_free = read(replace(self, wounds=None, goal=None))
+        if self.wounds is not None:
+            situation = replace(situation, wounds=checked_number(self.wounds, "wounds", 1))
+        aim = reacting.goal_of(self.goal, situation.wounds)
+        if not is_free:
             return reacting.weigh(situation, aim)
         from exactodds.warcry import every_size
 
@@ -133,33 +139,35 @@ def react(
     return answer_to(request)
 
 
-def _situation(request: ReactRequest, given: list[Given]) -> Situation:
-    roster, target = roster_of(request.roster), request.target
-    toughness, wounds, mounted = request.toughness, request.wounds, bool(request.mounted)
-    with at_field("target"):
-        fighter = None if target is None else find_fighter(roster.entries, str(target))
-    if fighter:
+def _situation(request: ReactRequest) -> tuple[Situation, bool]:
+    """The round, with the Wounds that the roster gives if any; and whether Attacks is left free."""
+    given = one_by_one({name: getattr(request, name) for name in Given._fields})
+    roster = Roster(()) if request.roster is None else roster_of(request.roster)
+    toughness, fighter = request.toughness, None
+    if request.target is not None:
+        with at_field("target"):
+            fighter = find_fighter(roster.entries, str(request.target))
         toughness = fighter.toughness if toughness is None else toughness
-        wounds = fighter.wounds if wounds is None else wounds
-        mounted = mounted or fighter.is_mounted
     attackers = []
     for place, each in enumerate(given):
         which = f" for attacker {place + 1}" if given[1:] else ""
         try:
-            with at_field("attacker"):
-                attackers.append(attacker_of(each, roster, fighter, toughness, which))
+            attackers.append(attacker_of(each, roster, fighter, toughness, which))
         except ExactOddsError as error:
+            error.field = error.field or "attacker"
             if error.field in Given._fields:
                 error.field = f"{error.field}.{place}"
             raise
     most = _reactions_left(request)
     spent = "has already reacted this round" if request.reacted else "has no action left"
-    offer = _offer(attackers, given, request.also, is_mounted=mounted)
+    mounted = bool(request.mounted or (fighter and fighter.is_mounted))
+    targets = [Target(not each.no_dodge, mounted) for each in given]
+    offer = offered([each.attack for each in attackers], targets, request.also)
     pairs = zip(attackers, offer.reactions, strict=True)
     rangeless = _rangeless(attackers, request.also)
-    return Situation(
-        tuple(attacker._replace(reactions=reactions) for attacker, reactions in pairs),
-        None if wounds is None else checked_number(wounds, "wounds", 1),
+    situation = Situation(
+        tuple(replace(attacker, reactions=reactions) for attacker, reactions in pairs),
+        fighter.wounds if fighter else None,
         most_reactions=most,
         on_last_action=bool(request.activated or request.reacted),
         barred="" if most else spent,
@@ -167,23 +175,17 @@ def _situation(request: ReactRequest, given: list[Given]) -> Situation:
         notes=(*roster_notes(roster), *range_notes(rangeless), *offer.notes),
         files=roster.files,
     )
+    return situation, any(each.leaves_attacks_free for each in given)
+
+
+# The same attack is often asked about for each number of Wounds, or for several goals.
+_remembered = lru_cache(maxsize=256)(_situation)
 
 
 def _reactions_left(request: ReactRequest) -> int:
     """Only a fighter that has not activated has the actions for two."""
     allowed = checked_number(request.reactions, "reactions", 1, _MOST_REACTIONS)
     return 0 if request.no_action else (1 if request.activated else allowed) - bool(request.reacted)
-
-
-@at_field("also")
-def _offer(
-    attackers: list[Attacker], given: list[Given], also: str | Iterable[str], *, is_mounted: bool
-) -> Offer:
-    attacks = [
-        (attacker.attack, Target(not each.no_dodge, is_mounted))
-        for attacker, each in zip(attackers, given, strict=True)
-    ]
-    return offered(attacks, also.split(",") if isinstance(also, str) else also)
 
 
 def _rangeless(attackers: list[Attacker], also: str | Iterable[str]) -> list[str]:

@@ -9,7 +9,7 @@ from math import prod
 from typing import Annotated, Generic, NamedTuple, Self, TypeAlias, TypeVar, cast, get_args
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from exactodds import limits
 from exactodds.core.numerals import Number
@@ -26,8 +26,9 @@ Answer_co = TypeVar("Answer_co", covariant=True)
 Checked_co = TypeVar("Checked_co", covariant=True)
 A = TypeVar("A")
 Tick: TypeAlias = Callable[[], None]
-# Given a label and a number of steps, it gives the function to call at each.
+# From a label and a number of steps to the function to call at each step.
 Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Tick]]
+_PLAIN = frozenset((int, bool, str))
 
 
 class Numeric(NamedTuple):
@@ -149,7 +150,7 @@ def ask(
 
 
 def answer_to(request: Request[A]) -> A:
-    """For a library function. Its annotations admit no range, and so its answer is no grid."""
+    """For a library function, whose annotations admit no range, so that its answer is no grid."""
     return cast(A, ask(request))
 
 
@@ -172,6 +173,16 @@ def axis_fields(request: Request[object]) -> list[str]:
     """The path of each range or list, such as "rerolls" or "settings.n"."""
     places = _places(request).values()
     return [each.field if each.key is None else f"{each.field}.{each.key}" for each in places]
+
+
+def is_plain(request: Request[object]) -> bool:
+    """Whether the request is made of whole numbers and text: it has no axis, and can be a key."""
+    for value in astuple(request):
+        if value is None or type(value) in _PLAIN:
+            continue
+        if type(value) is not tuple or not _PLAIN.issuperset(map(type, value)):
+            return False
+    return True
 
 
 class _Place(NamedTuple):
@@ -199,6 +210,8 @@ def _numeric_fields(kind: type) -> Mapping[str, Numeric]:
 
 def _places(request: Request[object], order: Sequence[str] = ()) -> dict[str, _Place]:
     """By the name of each axis: n, rerolls, or for the second of several attackers attacks_2."""
+    if is_plain(request):
+        return {}
     numeric = _numeric_fields(type(request))
     places: dict[str, _Place] = {}
     for field in dict.fromkeys([*filter(numeric.__contains__, order), *numeric]):

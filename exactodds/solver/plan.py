@@ -57,7 +57,7 @@ class Plan(Drawable):
             raise ExactOddsError(f"Play is over at {state!r:.60}, so there is nothing to choose.")
         lowering = solution.is_lowering(state)
         subject = Subject(goal=self._goal, lowest_wins=lowering, is_chance=self._is_chance)
-        # Where the first of several equals would only lead back here, the solver takes another.
+        # The solver's choice settles a tie, as the first tied option may only lead back here.
         choice = solution.choice(state)
         return decide(subject, options, {name: (name != choice,) for name in options})
 

@@ -12,7 +12,7 @@ MOST_ACTIONS = 4
 
 
 class State(NamedTuple):
-    # Of the attacker whose turn it is; 0 once play is over.
+    # The attacks left to the attacker whose turn it is; 0 once play is over.
     attacks_left: int
     taken: int = 0
     # How many reactions the fighter has made.
@@ -27,7 +27,7 @@ class State(NamedTuple):
 
 
 class Activation:
-    """`reactions` holds not reacting first, so that an action is never spent for nothing."""
+    """`reactions` starts with not reacting, which so wins a tie: no action is spent for nothing."""
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class Activation:
         return State(
             0 if left < 0 or fells or is_down(taken, self._wounds) else left,
             taken,
-            state.reacted + (reaction is not NONE),
+            state.reacted + (reaction != NONE),
             state.moved or moves,
             state.dealt + dealt,
             state.dealt_this_turn + dealt,

@@ -19,28 +19,33 @@ _MEASURES = {SURVIVE: "the chance to survive", DAMAGE: "the mean damage"}
 def lead(verdict: Verdict, reacting: Reacting) -> list[str]:
     situation, advice, scores = reacting.situation, verdict.advice, verdict.scores
     chance, what = is_chance(verdict), _MEASURES.get(verdict.goal, "the goal")
-    own, plain = phrases.score(scores[advice], chance), phrases.score(reacting.unaided, chance)
+    own, plain = (
+        phrases.score(scores[advice], chance),
+        phrases.score(reacting.details.unaided, chance),
+    )
     if situation.barred:
         return [f"No reaction: the fighter {situation.barred}. {words.capital(what)} is {own}."]
-    if scores[advice] == reacting.unaided:
+    if scores[advice] == reacting.details.unaided:
         return [*_no_gain(verdict, reacting, own), _cost(situation), *_given_up(situation)]
     change = f"{what} goes from {plain} to {own}"
-    if advice == NONE.name or reacting.later[advice]:
-        lines = [*plan(situation, advice, reacting.later[advice]), f"Played so, {change}."]
+    if advice == NONE.name or reacting.details.later[advice]:
+        lines = [*plan(situation, advice, reacting.details.later[advice]), f"Played so, {change}."]
     else:
         lines = [f"{opening(situation, advice)}: {change}."]
     lines += [_tie(reacting, advice, name) for name in verdict.best if name != advice]
     buyer = "Reacting" if situation.most_reactions > 1 else "That action"
     lines.append(f"{_cost(situation)} {buyer} buys {_gain(verdict, reacting)}.")
     lines += _given_up(situation)
-    if advice != NONE.name and scores[NONE.name] != reacting.unaided:
-        first, *rest = plan(situation, NONE.name, reacting.later[NONE.name])
+    if advice != NONE.name and scores[NONE.name] != reacting.details.unaided:
+        first, *rest = plan(situation, NONE.name, reacting.details.later[NONE.name])
         lines += [f"The best plan that holds for now: {first}", *rest]
-    return lines + ([] if chance else phrases.dominance(verdict, situation.titles))
+    # "No reaction wins" would read as "none of them wins".
+    titles = situation.titles | {NONE.name: "Holding"}
+    return lines + ([] if chance else phrases.dominance(verdict, titles))
 
 
 def _no_gain(verdict: Verdict, reacting: Reacting, score: Figure) -> list[str]:
-    situation, softest = reacting.situation, reacting.softest
+    situation, softest = reacting.situation, reacting.details.softest
     if verdict.goal == DAMAGE:
         return [f"Do not react: it gains nothing, and the mean damage stays at {score}."]
     if verdict.goal == SURVIVE:
@@ -49,7 +54,8 @@ def _no_gain(verdict: Verdict, reacting: Reacting, score: Figure) -> list[str]:
         lines = [f"Do not react: no reaction raises the goal, which stays at {score}."]
     if softest is None:
         return lines
-    change = f"the mean damage from {Figure(reacting.unaided_damage)} to {Figure(softest.damage)}"
+    before, after = Figure(reacting.details.unaided_damage), Figure(softest.damage)
+    change = f"the mean damage from {before} to {after}"
     if not softest.later:
         return [*lines, f"{opening(situation, softest.first)} would still lower {change}."]
     first, *rest = plan(situation, softest.first, softest.later)
@@ -57,7 +63,7 @@ def _no_gain(verdict: Verdict, reacting: Reacting, score: Figure) -> list[str]:
 
 
 def _gain(verdict: Verdict, reacting: Reacting) -> str:
-    gain = abs(verdict.scores[verdict.advice] - reacting.unaided)
+    gain = abs(verdict.scores[verdict.advice] - reacting.details.unaided)
     if verdict.goal == DAMAGE:
         return f"{Figure(gain)} less damage on average"
     gap = phrases.gap(gain, is_chance(verdict))
@@ -66,7 +72,7 @@ def _gain(verdict: Verdict, reacting: Reacting) -> str:
 
 def _tie(reacting: Reacting, advice: str, other: str) -> str:
     """An option that scores the same as the advice, and how the two differ in damage."""
-    own, theirs = (reacting.figures[name].damage for name in (advice, other))
+    own, theirs = (reacting.details.figures[name].damage for name in (advice, other))
     tie = f"{opening(reacting.situation, other)} would score the same"
     if own == theirs:
         return f"{tie}, and take the same damage on average."

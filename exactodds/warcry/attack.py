@@ -28,9 +28,14 @@ class Weapon(NamedTuple):
     def is_melee(self) -> bool:
         return self.range <= MELEE_RANGE
 
+    @property
+    def is_short(self) -> bool:
+        """Inferred: whether a dodge move takes the target out of the weapon's reach."""
+        return self.range <= 1
+
 
 class Abilities(NamedTuple):
-    """Bonuses may be negative. They apply after any reaction."""
+    """Bonuses may be negative, and apply after any reaction."""
 
     attacks: int = 0
     strength: int = 0
@@ -50,11 +55,15 @@ class Attack(NamedTuple):
         toughness = self.toughness + self.cover
         return 3 if strength > toughness else 4 if strength == toughness else 5
 
-    def is_critical(self, roll: int) -> bool:
-        return roll >= self.abilities.critical_on
+    @property
+    def criticals(self) -> int:
+        """How many of a die's six faces are critical hits."""
+        return 7 - self.abilities.critical_on
 
-    def misses(self, roll: int) -> bool:
-        return roll < self.hits_on and not self.is_critical(roll)
+    @property
+    def misses(self) -> int:
+        """How many of a die's six faces miss. A critical always hits."""
+        return min(self.hits_on, self.abilities.critical_on) - 1
 
 
 def with_bonus(characteristic: int, bonus: int) -> int:
@@ -73,4 +82,5 @@ def read_damage(value: object, what: str = "Damage", *, bonus: bool = False) -> 
     if not isinstance(parts, list | tuple) or len(parts) not in ((1, 2) if bonus else (2,)):
         example = "1/0 for hits only, 0/1 for criticals only or 1 for both" if bonus else "2/4"
         raise ExactOddsError(f"{what} is hit/critical, as in {example}; not {value!r:.40}.")
-    return Damage(*(as_whole(part, what, None if bonus else 1) for part in (parts[0], parts[-1])))
+    least = None if bonus else 1
+    return Damage(as_whole(parts[0], what, least), as_whole(parts[-1], what, least))

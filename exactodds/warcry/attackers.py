@@ -1,8 +1,9 @@
 """Attackers as a user gives them: by name or by numbers, with a value for all or one for each."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
+from types import NoneType
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from exactodds.core.numerals import as_whole
@@ -54,6 +55,7 @@ _PROFILE = re.compile(
     r"a?([0-9]{1,9})[ ,/-]+s?([0-9]{1,9})[ ,/-]+d?([0-9]{1,9} ?/ ?[0-9]{1,9})"
     r"(?:[ ,]+(?:range|r) ?(?:[0-9]{1,9} ?- ?)?([0-9]{1,9}))?"
 )
+_NO_NUMBER = (str, list, tuple, NoneType)
 _BY_NUMBERS = 'An attacker by numbers is its Attacks, Strength and damage: "3 4 2/4 range 2".'
 
 
@@ -61,6 +63,8 @@ def checked_number(
     value: object, name: str, least: int | None, most: int = 999_999, field: str | None = None
 ) -> int:
     """The value of the keyword `name`. `field` is needed only if it is not that name."""
+    if type(value) is int and (-most if least is None else least) <= value <= most:
+        return value
     with at_field(field or name):
         try:
             number = as_whole(value, "", least)
@@ -71,14 +75,17 @@ def checked_number(
     return number
 
 
-def checked_actions(actions: object) -> int:
-    return checked_number(actions, "actions", 1, MOST_ACTIONS)
-
-
 def one_by_one(keywords: Mapping[str, Any]) -> list[Given]:
     """`{"attacker": ["A", "B"], "actions": 2}` as A with 2 actions, then B with 2."""
-    lists = {name: value for name, value in keywords.items() if _is_per_attacker(name, value)}
-    count = len(lists.get("attacker") or max(lists.values(), key=len, default=[None]))
+    shared = {name: value for name, value in keywords.items() if value is not None}
+    lists = {
+        name: value
+        for name, value in shared.items()
+        if isinstance(value, (list, tuple)) and not _is_one_damage(name, value)
+    }
+    if not lists:
+        return [Given(**shared)]
+    count = len(lists.get("attacker") or max(lists.values(), key=len))
     for name, values in lists.items():
         if not values:
             cause = say(Input(name), " is an empty list.")
@@ -94,18 +101,16 @@ def one_by_one(keywords: Mapping[str, Any]) -> list[Given]:
                 field=name,
             )
     each = (
-        {**keywords, **{name: values[turn % len(values)] for name, values in lists.items()}}
+        {**shared, **{name: values[turn % len(values)] for name, values in lists.items()}}
         for turn in range(count)
     )
     return [Given(**{name: v for name, v in one.items() if v is not None}) for one in each]
 
 
-def _is_per_attacker(name: str, value: object) -> bool:
-    if not isinstance(value, list | tuple):
-        return False
-    # (2, 4) is one attacker's hit and critical damage.
+def _is_one_damage(name: str, parts: Iterable[object]) -> bool:
+    """(2, 4) is one attacker's hit and critical damage, and not a value for each of two."""
     is_damage = name in ("damage", "bonus_damage")
-    return not is_damage or any(isinstance(part, str | list | tuple | None) for part in value)
+    return is_damage and not any(isinstance(part, _NO_NUMBER) for part in parts)
 
 
 def is_name(attacker: object) -> bool:
@@ -130,12 +135,14 @@ def _profile(typed: object) -> dict[str, Any]:
 def attacker_of(
     given: Given, roster: Roster, target: Fighter | None, toughness: object, which: str = ""
 ) -> Attacker:
-    """An attacker with no reactions open against it yet. `which` names it in an error."""
+    """An attacker with no reactions open against it yet. `which` names the attacker in an error.
+
+    A refusal that has no field is about the attacker's name or profile.
+    """
     known: dict[str, Any] = {"range": 1}
     fighter, full_name = None, ""
     if is_name(given.attacker):
-        with at_field("attacker"):
-            fighter = find_fighter(roster.entries, str(given.attacker))
+        fighter = find_fighter(roster.entries, str(given.attacker))
         with at_field("weapon"):
             chosen = choose_weapon(fighter, given.weapon)
         known |= {**chosen._asdict(), "attacker_wounds": fighter.wounds}
@@ -148,8 +155,7 @@ def attacker_of(
             field="weapon",
         )
     elif given.attacker is not None:
-        with at_field("attacker"):
-            known |= _profile(given.attacker)
+        known |= _profile(given.attacker)
     typed = {**given._asdict(), "toughness": toughness}
     if given.leaves_attacks_free:
         typed["attacks"] = 1
@@ -162,7 +168,7 @@ def attacker_of(
         attack,
         (),
         _number(given, known, "actions", most=MOST_ACTIONS),
-        out_of_reach=attack.weapon.range <= 1 if given.in_reach is None else not given.in_reach,
+        out_of_reach=attack.weapon.is_short if given.in_reach is None else not given.in_reach,
         wounds=wounds,
         name=fighter.name if fighter else "",
         full_name=full_name,

@@ -17,7 +17,6 @@ from exactodds.reports.model import (
     Row,
     Table,
 )
-from exactodds.sentences import Question, say
 from exactodds.warcry import reacting, signs
 from exactodds.warcry.attack import Attack, Damage, Weapon
 from exactodds.warcry.matchups import GoalCurve, Outlook, SurvivalCurve, damage_without_reacting
@@ -47,9 +46,8 @@ def _cell(choice: str, unaided: Figure, best: Figure) -> Marked:
 
 def _mean_damage(attack: Attack) -> tuple[str, Figure, Figure]:
     """The best reaction, and the mean damage without it and with it."""
-    least_damage = reacting.goal_of(reacting.DAMAGE, None)
     # Against one attack action, Wounds make no difference to the damage.
-    outlook = GoalCurve(attack, 1, least_damage).at(1)
+    outlook = GoalCurve(attack, 1, reacting.LEAST_DAMAGE).at(1)
     unaided, best = (Figure(mean, "fixed", 1) for mean in (outlook.unaided_score, outlook.score))
     return outlook.choice, unaided, best
 
@@ -110,19 +108,14 @@ def _guide() -> list[Block]:
             "Two attack actions",
         ),
         Paragraph(
-            "Dodge and Defend are as likely to keep you alive. The tables above say which takes "
-            "less damage.",
+            "Dodge and Defend are equally likely to keep you alive. The tables above say which "
+            "takes less damage.",
             "Either",
         ),
         Paragraph(
-            say(
-                f'{signs.INFERRED_REACH} The second table is for range 1" only. '
-                "Every table assumes that a dodge move is possible, and no abilities. "
-                "For a longer range, other Attacks "
-                "or several attackers, ask exactodds with ",
-                Question("react"),
-                ".",
-            ),
+            f'{signs.INFERRED_REACH} The second table is for range 1" only. '
+            "Every table assumes that a dodge move is possible and that no ability applies. "
+            "For a longer range, other Attacks or several attackers, run 'exactodds react'.",
             "Limits",
         ),
     ]

@@ -10,7 +10,7 @@ from exactodds.text import words
 from exactodds.warcry.attack import Damage
 
 _WHOLE = r"\+?([0-9]{1,4})(?:[.,]0{1,2})?"
-# As a cell in the scientific format is saved: 3E+00, 1,20E+01.
+# A cell that was saved in the scientific format: 3E+00, 1,20E+01.
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]{1,18})?[eE]\+?0{0,2}[0-3]")
 # A figure typed on an East Asian keyboard.
 _FULL_WIDTH = re.compile(r"[\uff0d-\uff19/-]+")

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from exactodds.core.symbols import Symbols
 from exactodds.decisions.deciding import decide
 from exactodds.decisions.goal import Goal
@@ -32,7 +34,7 @@ class ReactingInN(Subject, frozen=True, kw_only=True):
 
 
 def weigh(situation: Situation, goal: Goal) -> Verdict:
-    if situation.attack_actions > 1:
+    if not situation.is_one_attack:
         raise NoFormulaError("best play over several attack actions changes from case to case")
     if goal.is_function:
         raise NoFormulaError("the goal is a Python function, not notation")
@@ -51,7 +53,7 @@ def _curve(situation: Situation, goal: Goal, reaction: Reaction) -> Curve:
         "alive": Apply("<", (taken, Constant(situation.wounds or 0))),
         "taken": taken,
         "moved": Apply("==", (taken, ZERO)) if reaction.moves_if_unhurt else ZERO,
-        "reacted": ZERO if reaction is NONE else ONE,
+        "reacted": ZERO if reaction == NONE else ONE,
         "dealt": parse(reaction.deals) if reaction.deals else ZERO,
     }
     one = reaction.one_die(attack).map(
@@ -65,7 +67,7 @@ def _curve(situation: Situation, goal: Goal, reaction: Reaction) -> Curve:
     def exact(attacks: int) -> Fraction:
         sized = attack._replace(weapon=attack.weapon._replace(attacks=attacks))
         only = Attacker(sized, tuple(dict.fromkeys([NONE, reaction])))
-        return reacting.weigh(situation._replace(attackers=(only,)), goal).scores[reaction.name]
+        return reacting.weigh(replace(situation, attackers=(only,)), goal).scores[reaction.name]
 
-    # At least one die is always rolled, which the formula does not know.
+    # The formula holds only where a penalty leaves at least one die, as one is always rolled.
     return Curve(sequence.from_(max(sequence.start, 1 - bonus)), exact, reaction.halves_attacks)

@@ -35,7 +35,7 @@ class Fighter(NamedTuple):
 
 
 class Unreadable(NamedTuple):
-    """A fighter with a bad figure. It keeps its name, so that no other answers in its place."""
+    """A fighter with a bad figure, kept by name so that no other answers in its place."""
 
     name: str
     warband: str
@@ -102,10 +102,10 @@ def _candidates(entries: Sequence[Entry], key: str) -> Iterator[list[Entry]]:
     yield _called(entries, key, words.fold)
     if numbered := re.fullmatch(r"(.+?) ?#([1-9][0-9]{0,5})", key):
         yield _called(entries, numbered[1], words.fold)[int(numbered[2]) - 1 :][:1]
-    yield _called(entries, key, _letters)
+    yield _called(entries, key, letters_of)
     entries, name = _narrowed(entries, key)
     yield _called(entries, name, words.fold)
-    yield _called(entries, name, _letters)
+    yield _called(entries, name, letters_of)
     for plain in (words.fold, _unpunctuated):
         if plain(name):
             part = re.compile(rf"(?<!\w){re.escape(plain(name))}(?!\w)")
@@ -130,8 +130,9 @@ def _unpunctuated(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", words.fold(name).replace("'", "")))
 
 
-def _letters(name: str) -> str:
-    return _unpunctuated(name).replace(" ", "")
+def letters_of(name: str) -> str:
+    """`Garrek's Plains-runner` as `garreksplainsrunner`."""
+    return "".join(filter(str.isalnum, words.fold(name)))
 
 
 def _narrowed(entries: Sequence[Entry], key: str) -> tuple[Sequence[Entry], str]:
@@ -151,7 +152,7 @@ def find_warband(entries: Sequence[Entry], typed: str) -> list[Entry]:
 
 
 def is_whole_name(name: str, typed: str) -> bool:
-    return _letters(name) == _letters(typed) != ""
+    return letters_of(name) == letters_of(typed) != ""
 
 
 def _warbands(entries: Sequence[Entry], typed: str) -> dict[str, list[Entry]]:
@@ -166,7 +167,7 @@ def _warbands(entries: Sequence[Entry], typed: str) -> dict[str, list[Entry]]:
         lambda name: words.fold(name) == words.fold(typed),
         lambda name: is_whole_name(name, typed),
         lambda name: words.fold(typed) in words.fold(name) and bool(typed.strip()),
-        lambda name: _unpunctuated(typed) in _unpunctuated(name) and bool(_letters(typed)),
+        lambda name: _unpunctuated(typed) in _unpunctuated(name) and bool(letters_of(typed)),
     ]
     for fit in fits:
         for groups in (warbands, subfactions, qualified):

@@ -10,7 +10,7 @@ from exactodds.warcry.cells import tidy
 
 _LONGEST_LINE = 2000
 _POINTS = r"[0-9][0-9,. /]{0,12}(?:pts?|points)\b"
-# As in `505pts | 4 fighters | Valid`, which ends an export's heading.
+# The line that ends an export's heading: `505pts | 4 fighters | Valid`.
 _SUMMARY = re.compile(rf"(?i){_POINTS}\W{{1,9}}([0-9]{{1,4}}) fighters?\b")
 # Rules, code fences, comments, bare points and the builder's signature.
 _NO_FIGHTER = re.compile(rf"(?i)[\W_]*$|#|generated (on|by|with)\b|{_POINTS}$")

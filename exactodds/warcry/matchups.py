@@ -17,7 +17,7 @@ from exactodds.warcry import reacting
 from exactodds.warcry.activation import Activation, State
 from exactodds.warcry.attack import Attack, Weapon
 from exactodds.warcry.fighters import Fighter
-from exactodds.warcry.reactions import DEFEND, DODGE, NONE, effect_of
+from exactodds.warcry.reactions import DEFEND, DODGE, NONE, damage_of
 from exactodds.warcry.signs import choice_of
 from exactodds.warcry.situation import Attacker, Situation
 
@@ -37,7 +37,7 @@ _SAFE = Outlook(Fraction(1), Fraction(1), NONE.name, Fraction(1), Fraction(1))
 
 
 def damage_without_reacting(attack: Attack, actions: int) -> Distribution:
-    return effect_of(NONE, attack).map(lambda effect: effect[0]).times(actions)
+    return damage_of(NONE, attack).times(actions)
 
 
 class SurvivalCurve:
@@ -47,7 +47,7 @@ class SurvivalCurve:
         self._plain = damage_without_reacting(attack, actions)
         # One plan serves for all: fewer Wounds left is more damage taken.
         wounds = min(most, int(self._plain.quantile(1)))
-        rules = Activation(attack, _OPTIONS, wounds=wounds, out_of_reach=attack.weapon.range <= 1)
+        rules = Activation(attack, _OPTIONS, wounds=wounds, out_of_reach=attack.weapon.is_short)
         starts = {wounds - taken: State(actions, taken) for taken in range(wounds)}
         plan = solve(die(*starts.values()), rules.choices, lambda state: state.taken < wounds)
         self._known = {left: self._outlook(plan.at(start), left) for left, start in starts.items()}
@@ -76,18 +76,18 @@ class GoalCurve:
         return self._known[wounds]
 
     def _outlook(self, wounds: int) -> Outlook:
-        out_of_reach = self._attack.weapon.range <= 1
-        attacker = Attacker(self._attack, _OPTIONS, self._actions, out_of_reach)
+        attacker = Attacker(self._attack, _OPTIONS, self._actions, self._attack.weapon.is_short)
         verdict = reacting.weigh(Situation((attacker,), wounds), self._goal)
         subject = subject_of(verdict)
         assert isinstance(subject, reacting.Reacting)
-        survives = subject.figures[verdict.advice].survive
+        details = subject.details
+        survives = details.figures[verdict.advice].survive
         assert survives is not None
         return Outlook(
             1 - self._plain.at_least(wounds),
             survives,
-            choice_of(verdict, subject.unaided),
-            subject.unaided,
+            choice_of(verdict, details.unaided),
+            details.unaided,
             verdict.scores[verdict.advice],
         )
 
@@ -113,14 +113,14 @@ class Matchups(Drawable):
     actions: int
     goal: Goal
     title: str
-    # On the roster and lists that they came from.
+    # Notes on the roster and lists that the fighters came from.
     notes: tuple[str, ...]
     # The rosters and lists, which saving the match-ups must not replace.
     files: tuple[Path, ...] = field(default=(), compare=False)
 
     @property
     def is_for_survival(self) -> bool:
-        return self.goal == reacting.goal_of(reacting.SURVIVE, 1)
+        return self.goal == reacting.SURVIVAL
 
     def __repr__(self) -> str:
         return f"<Match-ups: {self.title}>"
@@ -151,7 +151,7 @@ class Curves:
 
     def of(self, attack: Attack) -> Curve:
         weapon = attack.weapon
-        key = weapon.attacks, attack.hits_on, weapon.damage, weapon.range <= 1 < self._actions
+        key = weapon.attacks, attack.hits_on, weapon.damage, weapon.is_short and self._actions > 1
         if key not in self._known:
             self._known[key] = (
                 GoalCurve(attack, self._actions, self._goal)

@@ -36,7 +36,7 @@ def opening(situation: Situation, option: str) -> str:
     title = "Hold" if option == NONE.name else situation.titles[option]
     if len(situation.attackers) > 1:
         return f"{title} {_when(situation, Moment(0, 0, 0))}"
-    return f"{title} now" if situation.attack_actions > 1 and option != NONE.name else title
+    return title if situation.is_one_attack or option == NONE.name else f"{title} now"
 
 
 def plan(situation: Situation, option: str, later: Later) -> list[str]:
@@ -75,7 +75,7 @@ def _sentence(situation: Situation, moment: Moment, choices: Mapping[State, str]
     attackers = situation.attackers
     is_last = (moment.turn + 1, moment.action + 1) == (len(attackers), attackers[-1].actions)
     names = situation.titles | {NONE.name: "do not react" if is_last else "hold"}
-    is_plain = len(attackers) == 1 and situation.attack_actions == 2
+    is_plain = len(attackers) == 1 and attackers[0].actions == 2
     when = "Then" if is_plain else f"{words.capital(_when(situation, moment))},"
     cases = [
         history + _by_damage(by_damage, names, situation.wounds)

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
+
+from msgspec.structs import replace
 
 from exactodds import limits
-from exactodds.core.distribution import Distribution
+from exactodds.core.distribution import Distribution, die
 from exactodds.core.symbols import Symbols, named
 from exactodds.decisions.deciding import decide, scored
-from exactodds.decisions.goal import Goal, GoalSource, mean_worth, read_goal
-from exactodds.decisions.verdict import Subject, Verdict
+from exactodds.decisions.goal import Goal, GoalSource, Worth, mean_worth, read_goal
+from exactodds.decisions.verdict import Cost, Scored, Subject, Verdict
 from exactodds.decisions.working import Working, counted_in_n
 from exactodds.errors import ExactOddsError, at_field, offering_no_depth
 from exactodds.notation.binding import bind
@@ -22,11 +24,13 @@ from exactodds.solver.rounds import played_out
 from exactodds.solver.solution import Solution
 from exactodds.text import words
 from exactodds.warcry.activation import State, is_down
-from exactodds.warcry.reactions import NONE
+from exactodds.warcry.reactions import NONE, damage_of
 from exactodds.warcry.situation import Situation
 
 RESULTS = ("alive", "taken", "moved", "reacted", "dealt")
 SURVIVE, DAMAGE = "survive", "damage"
+SURVIVAL = Goal(SURVIVE, Name("alive"), RESULTS)
+LEAST_DAMAGE = Goal(DAMAGE, Name("taken"), RESULTS, lowest_wins=True)
 
 
 class Figures(NamedTuple):
@@ -52,9 +56,11 @@ class Softest(NamedTuple):
     damage: Fraction
 
 
-class Reacting(Subject, frozen=True, kw_only=True):
-    situation: Situation
+class Details(NamedTuple):
+    """All that a verdict holds besides its scores."""
+
     # By the option taken at the first attack.
+    rolls: Mapping[str, Distribution]
     figures: Mapping[str, Figures]
     later: Mapping[str, Later]
     # The score, and the mean damage, if the fighter never reacts.
@@ -63,6 +69,14 @@ class Reacting(Subject, frozen=True, kw_only=True):
     # Only where reacting does nothing for the goal, yet lowers the damage.
     softest: Softest | None
 
+
+class Reacting(Subject, frozen=True, kw_only=True, dict=True):
+    """Only the fields are copied or pickled. The rest is worked out from them when it is read."""
+
+    situation: Situation
+    # What the goal makes of a final state.
+    worth: Callable[[State], Worth]
+
     @property
     def files(self) -> tuple[Path, ...]:
         return self.situation.files
@@ -70,9 +84,31 @@ class Reacting(Subject, frozen=True, kw_only=True):
     def working(self) -> Working:
         return working(self.situation)
 
+    @cached_property
+    def solution(self) -> Solution:
+        return _solved(_graph(self.situation), self.worth, self.lowest_wins)
 
-@at_field("goal")
+    @cached_property
+    @limits.timed()
+    def details(self) -> Details:
+        details = _details(self.situation, self.solution, self.worth)
+        # The solution holds every state of the round, and is needed no more.
+        vars(self).pop("solution", None)
+        return details
+
+    def roll(self, option: str) -> Distribution:
+        return self.details.rolls[option]
+
+    def costs(self) -> dict[str, Cost]:
+        """A reaction costs an action; between reactions, take less damage."""
+        figures = self.details.figures
+        return {name: (name != NONE.name, each.damage) for name, each in figures.items()}
+
+
 def goal_of(source: GoalSource, wounds: int | None) -> Goal:
+    if source is None:
+        return LEAST_DAMAGE if wounds is None else SURVIVAL
+
     def meaning(typed: str) -> Node:
         name = words.find(typed, RESULTS)
         if name is None:
@@ -82,21 +118,21 @@ def goal_of(source: GoalSource, wounds: int | None) -> Goal:
                 )
             raise words.unknown(typed, (SURVIVE, DAMAGE, *RESULTS), "goal")
         if name == "alive" and wounds is None:
-            raise ExactOddsError(
-                "The chance to survive needs the Wounds left.",
-                say("Give ", Input("wounds"), "."),
-                field="wounds",
-            )
+            raise _needs_wounds()
         return Name(name)
 
-    if source is None:
-        source = DAMAGE if wounds is None else SURVIVE
     preset = words.lower(source) if isinstance(source, str) else None
-    if preset == SURVIVE:
-        return Goal(SURVIVE, meaning("alive"), RESULTS)
-    if preset == DAMAGE:
-        return Goal(DAMAGE, Name("taken"), RESULTS, lowest_wins=True)
-    return read_goal(source, RESULTS, lambda node: bind(node, meaning))
+    if preset == SURVIVE and wounds is None:
+        raise _needs_wounds()
+    if preset in (SURVIVE, DAMAGE):
+        return SURVIVAL if preset == SURVIVE else LEAST_DAMAGE
+    with at_field("goal"):
+        return read_goal(source, RESULTS, lambda node: bind(node, meaning))
+
+
+def _needs_wounds() -> ExactOddsError:
+    fix = say("Give ", Input("wounds"), ".")
+    return ExactOddsError("The chance to survive needs the Wounds left.", fix, field="wounds")
 
 
 def goal_is_chance(goal: Goal, most_reactions: int = 1) -> bool | None:
@@ -105,35 +141,75 @@ def goal_is_chance(goal: Goal, most_reactions: int = 1) -> bool | None:
     return goal.node in [Name("alive"), Name("moved")] or goal.is_chance
 
 
-@offering_no_depth()
 def weigh(situation: Situation, goal: Goal) -> Verdict:
     """The options are for the first attack, each with best play afterwards."""
-    _check_size(situation)
-    graph, start, score = situation.graph(), situation.start, goal.scorer()
-    results = partial(_results, situation.wounds)
-    solution = Solution(
-        graph, lambda state: mean_worth(score(results(state))), lowers=lambda _: goal.lowest_wins
-    )
-    endings = {each.name: solution.end_after(start, each.name) for each in situation.options}
-    never = played_out(situation._replace(most_reactions=0).graph()).end
-    unaided, unaided_damage = goal.of(never.map(results)).mean(), never.map(_taken).mean()
-    figures = {name: _figures(ending, situation) for name, ending in endings.items()}
+    if goal not in (SURVIVAL, LEAST_DAMAGE):
+        return _weigh_own_goal(situation, goal)
+    wounds = None if goal.lowest_wins else situation.wounds
     reacting = Reacting(
         goal=goal.text,
         lowest_wins=goal.lowest_wins,
+        is_chance=not goal.lowest_wins,
+        situation=situation,
+        worth=_taken if wounds is None else partial(_is_alive, wounds),
+    )
+    if not situation.is_one_attack:
+        return _verdict(reacting, reacting.solution.scores(situation.start))
+    # With no later choice to make, each score can be read from the damage.
+    attack, scores = situation.first.attack, {}
+    for option in situation.options:
+        damage = damage_of(option, attack)
+        scores[option.name] = damage.mean() if wounds is None else damage.at_most(wounds - 1)
+    return _verdict(reacting, scores)
+
+
+@offering_no_depth()
+def _weigh_own_goal(situation: Situation, goal: Goal) -> Verdict:
+    """Every final state is scored now, so a faulty goal fails now, and no function is kept."""
+    graph, score, worths = _graph(situation), goal.scorer(), {}
+
+    def worth(state: State) -> Worth:
+        worths[state] = score(_results(situation.wounds, state))
+        return worths[state]
+
+    solution = _solved(graph, worth, goal.lowest_wins)
+    reacting = Reacting(
+        goal=goal.text,
         is_chance=goal_is_chance(goal, situation.most_reactions),
         situation=situation,
-        figures=figures,
-        later={name: _later(solution, situation, name) for name in endings},
-        unaided=unaided,
-        unaided_damage=unaided_damage,
-        softest=_softest(graph, situation, unaided_damage) if solution.score == unaided else None,
+        worth=worths.__getitem__,
     )
-    return decide(
-        reacting,
-        {name: scored(goal.of(end.map(results))) for name, end in endings.items()},
-        # A reaction costs an action; between reactions, take less damage.
-        {name: (name != NONE.name, each.damage) for name, each in figures.items()},
+    vars(reacting)["solution"] = solution
+    if not any(isinstance(each, Distribution) for each in worths.values()):
+        return _verdict(reacting, solution.scores(situation.start))
+    # A goal with dice of its own may be bounded or refused, which only its whole roll can tell.
+    rolls = reacting.details.rolls
+    return decide(reacting, {name: scored(roll) for name, roll in rolls.items()}, reacting.costs)
+
+
+def _verdict(reacting: Reacting, scores: Mapping[Any, Fraction]) -> Verdict:
+    options = {name: Scored(score, partial(reacting.roll, name)) for name, score in scores.items()}
+    return decide(reacting, options, reacting.costs)
+
+
+def _solved(graph: Graph, worth: Callable[[State], Worth], lowest_wins: bool) -> Solution:
+    return Solution(graph, lambda state: mean_worth(worth(state)), lowers=lambda _: lowest_wins)
+
+
+def _details(situation: Situation, solution: Solution, worth: Callable[[State], Worth]) -> Details:
+    start = situation.start
+    endings = {each.name: solution.end_after(start, each.name) for each in situation.options}
+    never = endings[NONE.name]
+    if not situation.is_one_attack:
+        never = played_out(replace(situation, most_reactions=0).graph()).end
+    unaided, unaided_damage = never.map(worth).mean(), never.map(_taken).mean()
+    return Details(
+        {name: ending.map(worth) for name, ending in endings.items()},
+        {name: _figures(ending, situation) for name, ending in endings.items()},
+        {name: _later(solution, situation, name) for name in endings},
+        unaided,
+        unaided_damage,
+        _softest(solution.graph, situation, unaided_damage) if solution.score == unaided else None,
     )
 
 
@@ -147,8 +223,12 @@ def _taken(state: State) -> int:
     return state.taken
 
 
-def _check_size(situation: Situation) -> None:
-    """Refuse at once what plainly cannot be played out."""
+def _is_alive(wounds: int, state: State) -> bool:
+    return not is_down(state.taken, wounds)
+
+
+def _graph(situation: Situation) -> Graph:
+    """A round that plainly cannot be played out is refused at once."""
     counters = any(reaction.deals for reaction in situation.reactions)
     most_dice = totals = steps = 0
     for attacker in situation.attackers:
@@ -159,10 +239,11 @@ def _check_size(situation: Situation) -> None:
         totals = min(most_dice, situation.wounds or most_dice) * (most_dice if counters else 1)
         steps += (attacker.actions - 1) * totals * dice
     limits.check("solving this round", time=steps * 10 * limits.MICROSECOND)
+    return situation.graph()
 
 
 def _softest(graph: Graph, situation: Situation, unaided_damage: Fraction) -> Softest | None:
-    solution = Solution(graph, _taken, lowers=lambda _: True)
+    solution = _solved(graph, _taken, lowest_wins=True)
     if solution.score == unaided_damage:
         return None
     first = str(solution.choice(situation.start))
@@ -193,7 +274,7 @@ def _figures(ending: Distribution, situation: Situation) -> Figures:
     countered = [each for each in attackers if any(reaction.deals for reaction in each.reactions)]
     can_tell = all(each.wounds for each in countered or attackers)
     return Figures(
-        survive=None if wounds is None else mean(lambda state: not is_down(state.taken, wounds)),
+        survive=None if wounds is None else mean(partial(_is_alive, wounds)),
         damage=mean(_taken),
         moved=mean(lambda state: state.moved),
         reacted=mean(lambda state: state.reacted > 0),
@@ -206,7 +287,7 @@ def working(situation: Situation, *, every_n: bool = False) -> Working:
     attack, products = situation.first.attack, {}
     dice: dict[str, Distribution] = {}
     for reaction in situation.options:
-        damage = reaction.one_die(attack).map(lambda counts: counts[0])
+        damage = die(*reaction.faces(attack))
         changed = damage != dice.get("die", damage)
         label = f"{reaction.name.replace('-', '_')}_die" if changed else "die"
         dice[label] = damage
@@ -214,6 +295,4 @@ def working(situation: Situation, *, every_n: bool = False) -> Working:
         in_n = in_n.replace("n", "ceiling(n/2)") if reaction.halves_attacks else in_n
         products[reaction.name] = [(label, in_n if every_n else reaction.dice(attack))]
     remark = "Those are the first attack; the scores add the later ones under best play."
-    return Working(
-        dice, [("x", "damage")], products, remark if situation.attack_actions > 1 else ""
-    )
+    return Working(dice, [("x", "damage")], products, "" if situation.is_one_attack else remark)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from exactodds.core.distribution import Distribution, d, die
+from exactodds.core.distribution import Distribution, die
 from exactodds.errors import at_field
 from exactodds.notation.function import function_of
 from exactodds.notation.parser import parse
@@ -13,6 +13,8 @@ from exactodds.warcry.attack import MELEE_RANGE, Attack, with_bonus
 
 # What is counted on the attack dice.
 COUNTS = ("damage", "ones", "misses")
+# Many questions come to the same dice. Few rolls are kept, as one may be large.
+_REMEMBERED = 16
 
 
 class Target(NamedTuple):
@@ -31,7 +33,7 @@ class Reaction(NamedTuple):
     saves_criticals: bool = False
     # The damage dealt back to the attacker, in terms of COUNTS.
     deals: str | None = None
-    # Gives the reason why it cannot be made, or "" if it can.
+    # Gives the reason why the reaction cannot be made, or "" if it can.
     obstacle: Callable[[Attack, Target], str] | None = None
 
     def why_not(self, attack: Attack, target: Target) -> str:
@@ -44,28 +46,43 @@ class Reaction(NamedTuple):
             -(-attacks // 2) if self.halves_attacks else attacks, attack.abilities.attacks
         )
 
+    def faces(self, attack: Attack) -> tuple[int, ...]:
+        """The damage of one attack die, for each of its equally likely results."""
+        (hit, critical), bonus = attack.weapon.damage, attack.abilities.damage
+        hit = with_bonus(max(1, hit - self.lowers_damage), bonus.hit)
+        critical = with_bonus(max(1, critical - self.lowers_damage), bonus.critical)
+        misses, criticals = attack.misses, attack.criticals
+        others = (0,) * misses + (hit,) * (6 - misses - criticals)
+        faces = others + (critical,) * criticals
+        # Half of the time, a saved critical is a plain hit.
+        return faces + others + (hit,) * criticals if self.saves_criticals else faces
+
     def one_die(self, attack: Attack) -> Distribution:
-        """The COUNTS of one attack die."""
-        hit, critical = (
-            with_bonus(max(1, damage - self.lowers_damage), bonus)
-            for damage, bonus in zip(attack.weapon.damage, attack.abilities.damage, strict=True)
-        )
-
-        def result(roll: int) -> object:
-            if attack.misses(roll):
-                return (0, int(roll == 1), 1) if self.deals else (0, 0, 0)
-            if attack.is_critical(roll) and self.saves_criticals:
-                return die((critical, 0, 0), (hit, 0, 0))
-            return (critical if attack.is_critical(roll) else hit, 0, 0)
-
-        return d(6).then(result)
+        """The COUNTS of one attack die. Only a reaction that deals damage back counts misses."""
+        faces = self.faces(attack)
+        if not self.deals:
+            return die(*[(damage, 0, 0) for damage in faces])
+        rolls = enumerate(faces, 1)
+        return die(*[(d, 0, 0) if d else (0, int(roll == 1), 1) for roll, d in rolls])
 
 
-# A verdict plays each attack twice: with reactions, and with none.
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=_REMEMBERED)
+def damage_of(reaction: Reaction, attack: Attack) -> Distribution:
+    """The damage taken from one attack action."""
+    return _total(reaction.faces(attack), reaction.dice(attack))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _total(faces: tuple[int, ...], dice: int) -> Distribution:
+    return die(*faces).times(dice)
+
+
+@lru_cache(maxsize=_REMEMBERED)
 def effect_of(reaction: Reaction, attack: Attack) -> Distribution:
     """The joint distribution of (damage taken, damage dealt back)."""
-    deals = function_of(parse(reaction.deals), COUNTS) if reaction.deals else lambda counts: 0
+    if not reaction.deals:
+        return damage_of(reaction, attack).map(lambda damage: (damage, 0))
+    deals = function_of(parse(reaction.deals), COUNTS)
     counted = reaction.one_die(attack).times(reaction.dice(attack))
     return counted.map(lambda counts: (counts[0], deals(counts)))
 
@@ -112,14 +129,21 @@ class Offer(NamedTuple):
     notes: list[str]
 
 
-@at_field("also")
-def offered(attacks: Sequence[tuple[Attack, Target]], also: Iterable[str]) -> Offer:
-    names = [words.fold(name).replace(" ", "-").replace("_", "-") for name in also]
-    extras = [SECOND_EDITION[words.resolve(name, SECOND_EDITION, "reaction")] for name in names]
-    wanted = dict.fromkeys([NONE, DODGE, DEFEND, *extras])
+def offered(
+    attacks: Sequence[Attack], targets: Sequence[Target], also: str | Iterable[str]
+) -> Offer:
+    """`also` names the second edition's reactions that are wanted."""
+    extras = dict.fromkeys(map(_named, also.split(",") if isinstance(also, str) else also))
+    met, wanted = list(zip(attacks, targets, strict=True)), (NONE, DODGE, DEFEND, *extras)
     notes = [
         f"{extra.title} is left out: it {reasons[0]}"
-        for extra in dict.fromkeys(extras)
-        if all(reasons := [extra.why_not(*each) for each in attacks])
+        for extra in extras
+        if all(reasons := [extra.why_not(*each) for each in met])
     ]
-    return Offer([tuple(r for r in wanted if not r.why_not(*each)) for each in attacks], notes)
+    return Offer([tuple(r for r in wanted if not r.why_not(*each)) for each in met], notes)
+
+
+@at_field("also")
+def _named(typed: str) -> Reaction:
+    name = words.fold(typed).replace(" ", "-").replace("_", "-")
+    return SECOND_EDITION[words.resolve(name, SECOND_EDITION, "reaction")]

@@ -30,12 +30,12 @@ def _columns(reacting: Reacting) -> dict[str, tuple[str, Callable[[Fraction], Fi
 
     situation = reacting.situation
     counters = any(reaction.deals for reaction in situation.reactions)
-    fells = counters and reacting.figures[NONE.name].attacker_down is not None
+    fells = counters and reacting.details.figures[NONE.name].attacker_down is not None
     columns: list[tuple[object, str, str, Callable[[Fraction], Figure]]] = [
         (situation.wounds, "survive", "Survives", chance),
         (True, "damage", "Mean damage", Figure),
         (True, "moved", "Dodge move", chance),
-        (situation.attack_actions > 1, "reacted", "Reacts", chance),
+        (not situation.is_one_attack, "reacted", "Reacts", chance),
         (counters, "dealt", "Deals back", Figure),
         (fells, "attacker_down", "Attacker down", chance),
     ]
@@ -52,7 +52,7 @@ def _doubts(reacting: Reacting) -> list[str]:
         doubts.append(
             say("This goal seeks the most damage. For the least, use ", Input("goal", DAMAGE), ".")
         )
-    may_fall = reacting.figures[NONE.name].survive not in (None, 1)
+    may_fall = reacting.details.figures[NONE.name].survive not in (None, 1)
     if reacting.goal == DAMAGE and may_fall and len(situation.attackers) > 1:
         doubts.append(
             say(
@@ -93,12 +93,12 @@ def _given_up(situation: Situation) -> list[dict[str, Any]]:
 
 def report(verdict: Verdict, reacting: Reacting) -> Report:
     situation, columns = reacting.situation, _columns(reacting)
-    custom, held = verdict.goal not in GOALS, reacting.later[NONE.name]
+    custom, held = verdict.goal not in GOALS, reacting.details.later[NONE.name]
     token = "activation" if situation.on_last_action else "wait"
     rows: list[Row] = []
     flat: list[Row] = []
     for reaction, option in zip(situation.options, verdict.options, strict=True):
-        figures = reacting.figures[option.name]
+        figures = reacting.details.figures[option.name]
         cells = [figure(getattr(figures, key)) for key, (_, figure) in columns.items()]
         goal, best = phrases.score(option.score, is_chance(verdict)), option.name in verdict.best
         title = "Hold" if reaction == NONE and held else reaction.title
@@ -114,11 +114,11 @@ def report(verdict: Verdict, reacting: Reacting) -> Report:
 
     def data() -> dict[str, Any]:
         return phrases.verdict_data(
-            verdict, [each._asdict() for each in reacting.figures.values()]
+            verdict, [each._asdict() for each in reacting.details.figures.values()]
         ) | {
             "advice": verdict.advice,
             "plan": " ".join(plan(situation, NONE.name, held)) if held else None,
-            "steps": _steps(situation, reacting.later[verdict.advice]),
+            "steps": _steps(situation, reacting.details.later[verdict.advice]),
             "given_up": _given_up(situation),
             "token": None if situation.barred else token,
             "reading": "; ".join(f"{label}: {text}" for label, text in described(situation)),
@@ -143,14 +143,14 @@ def remark(verdict: Verdict) -> str:
     reacting = subject_of(verdict)
     if not isinstance(reacting, Reacting):
         return ""
-    if softest := reacting.softest:
+    if softest := reacting.details.softest:
         return f"{'reacting' if softest.later else softest.first} takes less damage"
     return f"{verdict.advice} takes less damage" if _advice_is_softer(verdict, reacting) else ""
 
 
 def _advice_is_softer(verdict: Verdict, reacting: Reacting) -> bool:
     """Whether the advice is a reaction that ties with others, and takes less than each."""
-    damage = {name: reacting.figures[name].damage for name in verdict.best}
+    damage = {name: reacting.details.figures[name].damage for name in verdict.best}
     own = damage.pop(verdict.advice)
     return verdict.advice != NONE.name and own < min(damage.values(), default=own)
 
@@ -162,7 +162,7 @@ def marks(verdicts: Sequence[Verdict]) -> tuple[list[Marked], Legend] | None:
         reacting = subject_of(verdict)
         if not isinstance(reacting, Reacting) or not all(map(signs.has_sign, verdict.scores)):
             return None
-        choice = signs.choice_of(verdict, reacting.unaided)
+        choice = signs.choice_of(verdict, reacting.details.unaided)
         sign, holds = signs.sign(choice, None), holds or choice == "hold"
         if _advice_is_softer(verdict, reacting):
             sign = sign._replace(mark=sign.mark + signs.sign(verdict.advice, None).mark)

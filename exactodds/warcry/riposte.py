@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from exactodds.core.distribution import Distribution
+from exactodds.core.distribution import Distribution, die
 from exactodds.warcry.attack import Attack, Weapon
 from exactodds.warcry.fighters import Fighter
 from exactodds.warcry.reactions import NONE
@@ -39,4 +39,4 @@ def riposte(
 
 
 def _one_die(weapon: Weapon, toughness: int) -> Distribution:
-    return NONE.one_die(Attack(weapon, toughness)).map(lambda counts: counts[0])
+    return die(*NONE.faces(Attack(weapon, toughness)))

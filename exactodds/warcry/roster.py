@@ -27,7 +27,7 @@ _EXAMPLE_FILE = Path(__file__).with_name("example.csv")
 @limits.timed()
 @at_field("roster")
 def load(*sources: RosterSource, files: Files = DISK) -> Roster:
-    """The fighters of all the sources. One that is listed again is as the later source has it."""
+    """The fighters of all the sources. A fighter in several sources is taken from the last."""
     entries: list[Entry] = []
     revised: list[Entry] = []
     for later in (part for source in sources for part in _parts(source, files)):
@@ -84,7 +84,7 @@ def _contents(path: Path, files: Files) -> list[Sheet | str]:
     data = files.read_bytes(path, limits.ROSTER_BYTES)
     if is_workbook(data):
         sheets = filter(is_meant_as_roster, sheets_in(data, header_score))
-        # If there is none, reading an empty one says what a roster needs.
+        # If no sheet is a roster, the refusal of an empty sheet says what a roster needs.
         return [*sheets] or [Sheet([], iter(()))]
     text = text_of(data)
     is_json = path.suffix.lower() == ".json" or re.match(r"\s*(\[\s*[{\]]|\{)", text)

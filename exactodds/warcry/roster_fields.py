@@ -60,7 +60,7 @@ class Record(NamedTuple):
 
 
 def field_of(heading: str, *, loosely: bool = False) -> Field | None:
-    """The field that a heading names. Read `loosely`, it may be padded, or a synonym.
+    """The field that a heading names. With `loosely`, padding and synonyms are allowed.
 
     `T` gives ("toughness", 0), `Attacks` ("attacks", 1) and `Weapon 2 Str` ("strength", 2).
     """
@@ -83,7 +83,7 @@ def _spaced(heading: str) -> str:
 
 
 def fields_of(headings: Iterable[str]) -> list[Field | None]:
-    """Each heading's field. One is read loosely only for a field that no other names outright."""
+    """Each heading's field. A loose reading counts only if no heading names that field exactly."""
     with limits.Loop("reading this roster", list(headings)) as each_heading:
         read = [(field_of(each), field_of(each, loosely=True)) for each in each_heading]
     outright = {field for field, _ in read}
@@ -91,7 +91,7 @@ def fields_of(headings: Iterable[str]) -> list[Field | None]:
 
 
 def check_range_is_read(headings: Sequence[str], fields: Sequence[Field | None]) -> None:
-    """A range that is left out is 1, so one under a heading that is not understood is refused."""
+    """Refuse an unknown heading that may be the range, which would otherwise be taken as 1."""
     weapons = {field[1] for field in fields if field and field[0] == "attacks"}
     if all(("range", weapon) in fields for weapon in weapons):
         return

@@ -48,7 +48,7 @@ def from_json(text: str) -> list[Entry]:
         if own.text("name"):
             roster.append(entry_of(own._replace(place=f"{place}, key"), weapons))
         else:
-            # In a sheet it might be a further weapon of the fighter above; here it stands alone.
+            # Unlike a row of a sheet, a nameless entry cannot add a weapon to the fighter above.
             fault = f"fighter {number} has no name. Give it the key 'name'."
             roster.append(Unreadable(f"fighter {number}", own.text("warband"), "", fault))
     if not any(isinstance(each, Fighter) and each.weapons for each in roster):

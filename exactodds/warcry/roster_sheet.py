@@ -29,7 +29,7 @@ def header_score(row: Row) -> int:
 
 
 def is_meant_as_roster(sheet: Sheet) -> bool:
-    """Whether a workbook's sheet heads most of what a roster needs, as notes do not."""
+    """Whether a workbook's sheet has most of a roster's headers, as a sheet of notes has not."""
     return len(_fields_named(sheet.header).intersection(_NEEDED)) > len(_NEEDED) / 2
 
 
@@ -52,7 +52,7 @@ def _columns(header: list[str]) -> dict[int, dict[str, int]]:
             field, weapon = found
             if field in columns.setdefault(weapon, {}):
                 if field == "runemarks":
-                    # The fighter's come first; any others are its weapons'.
+                    # The first such column is the fighter's; any others belong to its weapons.
                     continue
                 raise ExactOddsError(
                     f"the columns {words.quote(header[columns[weapon][field]])} and "

@@ -63,7 +63,7 @@ def _span(wounds: range) -> str:
 
 
 def _marked_spans(by_wounds: Sequence[tuple[range, str]]) -> str:
-    """As `▲ 1, 5; ■ 2-4, 6`. Where there is nothing to do, nothing is said."""
+    """The Wounds for each sign, as `▲ 1, 5; ■ 2-4, 6`. Not reacting is left out."""
     spans: dict[str, list[str]] = {}
     for wounds, choice in by_wounds:
         if choice != NONE.name:
@@ -191,7 +191,8 @@ class _Sheet:
                 spans = map(_marked_spans, (by_wounds, *later))
                 rows.append([name, f'{weapon.range}"', dice, unaided, marked, *spans])
                 cases.append((name, names[0], unhurt))
-            title = f"{'; '.join(names)}: Toughness {body.toughness}, {body.wounds} Wounds"
+            wounds = words.counted(body.wounds, "Wound")
+            title = f"{'; '.join(names)}: Toughness {body.toughness}, {wounds}"
             tables.append(Table(columns, rows, title, dense=True))
         return [signs.legend(holds=matchups.actions > 1), *self._example(cases), *tables]
 

@@ -18,6 +18,7 @@ from exactodds.warcry.fighters import (
     find_fighter,
     find_warband,
     is_whole_name,
+    letters_of,
     readable,
 )
 from exactodds.warcry.file_kinds import text_of
@@ -119,10 +120,6 @@ def _from_file(
         return _picked(roster, read_list(text), title)._replace(files=(located(path),))
 
 
-def _key(name: str) -> str:
-    return "".join(filter(str.isalnum, words.fold(name)))
-
-
 class _Names:
     """A roster's fighters by their whole names, whatever the case and punctuation."""
 
@@ -132,16 +129,16 @@ class _Names:
         self._warbands: dict[str, list[Entry]] = {}
         with limits.Loop(_WHAT, roster) as entries:
             for each in entries:
-                for key in {_key(each.name), _key(each.full_name)} - {""}:
+                for key in {letters_of(each.name), letters_of(each.full_name)} - {""}:
                     self._called.setdefault(key, []).append(each)
-                for key in {_key(each.warband), _key(each.subfaction)} - {""}:
+                for key in {letters_of(each.warband), letters_of(each.subfaction)} - {""}:
                     self._warbands.setdefault(key, []).append(each)
 
     def called(self, name: str) -> list[Entry]:
-        return self._called.get(_key(name), [])
+        return self._called.get(letters_of(name), [])
 
     def warband(self, name: str) -> list[Entry]:
-        return self._warbands.get(_key(name), [])
+        return self._warbands.get(letters_of(name), [])
 
     def split(self, text: str) -> Iterator[tuple[str, int]]:
         """Each name and its count. A comma within a name, as in `Ash, the Bold`, parts nothing."""
@@ -157,7 +154,7 @@ class _Names:
                     yield name.strip(), 1 if name == written else count_in(written)
 
     def find(self, name: str, home: Sequence[Entry]) -> Fighter:
-        """Of several that fit, the one in the list's own warband."""
+        """The fighter of this name. If several fit, the list's own warband decides."""
         namesakes = self.called(name)
         ours = [each for each in namesakes if each in home]
         if len(fitting := ours or namesakes) == 1:
@@ -192,7 +189,7 @@ def _picked(roster: Sequence[Entry], written: WrittenList, title: str) -> Side:
         for line, name in entries:
             try:
                 fighters[name] = fighters.get(name) or names.find(name, home)
-                # A builder writes names whole, so one that holds this is another fighter's.
+                # A list builder writes whole names, so a partial match is some other fighter.
                 if written.stated_count is not None and not names.called(name):
                     raise ExactOddsError(
                         f"No fighter is called {words.quote(name)}. Add it to the roster, or if "

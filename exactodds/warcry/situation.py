@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from exactodds.core.distribution import Distribution
 from exactodds.solver.graph import Graph
@@ -12,7 +13,7 @@ from exactodds.warcry.reactions import NONE, Reaction
 from exactodds.warcry.riposte import Riposte
 
 
-class Attacker(NamedTuple):
+class Attacker(Struct, frozen=True):
     attack: Attack
     # Not reacting, then the reactions that are open against this attack.
     reactions: tuple[Reaction, ...]
@@ -31,12 +32,12 @@ class Attacker(NamedTuple):
         return max(1, self.actions - (dodge_move and self.out_of_reach))
 
 
-class Situation(NamedTuple):
+class Situation(Struct, frozen=True):
     attackers: tuple[Attacker, ...]
     wounds: int | None = None
     # How many more times the fighter may react this round.
     most_reactions: int = 1
-    # Whether its next reaction takes its last action.
+    # Whether the fighter's next reaction takes its last action.
     on_last_action: bool = False
     # Why the fighter may not react, if it may not.
     barred: str = ""
@@ -54,8 +55,8 @@ class Situation(NamedTuple):
         return State(self.first.actions)
 
     @property
-    def attack_actions(self) -> int:
-        return sum(attacker.actions for attacker in self.attackers)
+    def is_one_attack(self) -> bool:
+        return len(self.attackers) == 1 == self.attackers[0].actions
 
     @property
     def options(self) -> tuple[Reaction, ...]:

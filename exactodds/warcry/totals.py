@@ -11,7 +11,7 @@ from exactodds.warcry import cells
 from exactodds.warcry.fighters import Entry, Fighter, is_whole_name
 from exactodds.warcry.roster_fields import Record
 
-# As in "Total", "Grand total:", "Sum (6 fighters)", "Ash Band Total" and "Total for Ash Band".
+# Labels: "Total", "Grand total:", "Sum (6 fighters)", "Ash Band Total", "Total for Ash Band".
 _LABEL = re.compile(
     r"\W*(?:(?P<before>.* )?(?:sub-?)?totals?|sum|summe|gesamt|totale|totaal|average)"
     r"(?: (?:points|pts|cost|wounds|fighters|warband)| (?:of|for) (?P<after>.*)| ?[:(=0-9].*)?\W*"

@@ -103,8 +103,11 @@ def roster_notes(roster: Roster) -> tuple[str, ...]:
 
 def range_notes(names: Sequence[str]) -> tuple[str, ...]:
     """For the attackers whose range the roster leaves out."""
-    text = f"The roster gives no range for {_some(names)}, so it is taken as 1. Add a range column."
-    return (text,) if names else ()
+    if not names:
+        return ()
+    return (
+        f"The roster gives no range for {_some(names)}, so it is taken as 1. Add a range column.",
+    )
 
 
 def some_of(entries: Sequence[Entry]) -> str:

@@ -240,3 +240,9 @@ def test_the_sheet_shows_ranges_and_the_rule_that_it_rests_on(run):
     assert 'Soot Slinger (sling) 12" 2 on 5+, 1/4' in " ".join(run.text(*flags).split())
     for format in ("text", "csv", "json", "html"):
         assert "Inferred" in run.text(*flags, "--actions", 2, "--format", format)
+
+
+def test_a_single_wound_is_not_plural(tmp_path):
+    roster = tmp_path / "imps.csv"
+    roster.write_text(HEADING + "Imp,Pit,1,3,1/2,1,3,1\n")
+    assert "Imp: Toughness 3, 1 Wound\n" in eo.render(eo.matchups(roster))

@@ -1,4 +1,7 @@
+import pickle
 from collections import Counter
+from copy import copy, deepcopy
+from decimal import Decimal
 from fractions import Fraction as F
 from itertools import product
 
@@ -169,3 +172,53 @@ def test_unlikely_input_is_queried(run):
     assert "Did you mean 2/4?" in run.text("react", *attack_with("--damage", "4/2"))
     assert "use --goal damage" in run.text("react", *ATTACK, "--goal", "taken")
     assert "range 12" in run.text("react", *ATTACK, "--range", "3-12")
+
+
+@pytest.mark.parametrize("actions", [1, 2])
+@pytest.mark.parametrize(
+    "goal", ["survive", "damage", "alive - reacted / 4", "taken < d6", lambda end: end.moved]
+)
+def test_a_verdict_is_the_same_value_before_and_after_it_is_read(goal, actions):
+    def asked():
+        return eo.react(**PROFILE, wounds=5, actions=actions, goal=goal)
+
+    read = asked()
+    text = eo.render(read, "json")
+    for verdict in (asked(), read):
+        for twin in (pickle.loads(pickle.dumps(verdict)), deepcopy(verdict), copy(verdict)):
+            assert (eo.render(twin, "json"), twin, hash(twin)) == (text, read, hash(read))
+    assert {each.name: each.distribution.mean() for each in read.options} == read.scores
+
+
+def test_a_goal_function_is_called_only_by_the_question():
+    prices = {"action": F(1, 4)}
+    verdict = eo.react(
+        **PROFILE, wounds=3, goal=lambda end: end.alive - prices["action"] * end.reacted
+    )
+    prices.clear()
+    assert verdict.options[1].distribution == eo.Distribution({F(3, 4): 7, F(-1, 4): 5})
+    with pytest.raises(eo.ExactOddsError, match="divide by zero"):
+        eo.react(**PROFILE, goal="1 / taken")
+
+
+def test_an_earlier_question_lets_no_bad_input_through():
+    good = {**PROFILE, "damage": (2, 4), "wounds": 3}
+    assert eo.react(**good).scores["none"] == F(3, 8)
+    for bad in ({"attacks": Decimal(3)}, {"damage": (Decimal(2), 4)}, {"wounds": 0}):
+        with pytest.raises(eo.ExactOddsError, match="must be a"):
+            eo.react(**good | bad)
+
+
+def test_the_figures_are_worked_out_when_read_and_under_the_limits():
+    with eo.allow(megabytes=1):
+        verdict = eo.react(**{**PROFILE, "attacks": 400, "damage": "1/2"})
+        assert verdict.scores["none"] == 400 * F(4, 6)
+        with pytest.raises(eo.ExactOddsError, match="Too large"):
+            eo.render(verdict)
+    assert verdict.options[0].distribution.highest == 800
+
+
+def test_holding_is_not_called_no_reaction():
+    text = eo.render(eo.react(**{**PROFILE, "attacks": [1, 2]}))
+    assert text.startswith("Hold against attacker 1.")
+    assert "\nHolding is at least as good at every threshold" in text
