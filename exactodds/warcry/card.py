@@ -17,6 +17,7 @@ from exactodds.reports.model import (
     Row,
     Table,
 )
+from exactodds.sentences import Question, say
 from exactodds.warcry import reacting, signs
 from exactodds.warcry.attack import Attack, Damage, Weapon
 from exactodds.warcry.matchups import GoalCurve, Outlook, SurvivalCurve, damage_without_reacting
@@ -113,9 +114,13 @@ def _guide() -> list[Block]:
             "Either",
         ),
         Paragraph(
-            f'{signs.INFERRED_REACH} The second table is for range 1" only. '
-            "Every table assumes that a dodge move is possible and that no ability applies. "
-            "For a longer range, other Attacks or several attackers, run 'exactodds react'.",
+            say(
+                f'{signs.INFERRED_REACH} The second table is for range 1" only. '
+                "Every table assumes that a dodge move is possible and that no ability applies. "
+                "For a longer range, other Attacks or several attackers, use the ",
+                Question("react"),
+                " command of exactodds.",
+            ),
             "Limits",
         ),
     ]
