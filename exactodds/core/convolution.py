@@ -33,19 +33,22 @@ def common_step(values: Sequence[Number]) -> Number:
     return simplest(Fraction(top, bottom)) or 1
 
 
-def _steps(lowest: Number, step: Number, count: int) -> Sequence[Number]:
-    if isinstance(lowest, int) and isinstance(step, int):
-        return range(lowest, lowest + step * count, step)
-    limits.check("listing these fractions", time=count * 5 * limits.MICROSECOND)
-    return [simplest(lowest + step * index) for index in range(count)]
+def _steps(lowest: Number, step: Number, places: Sequence[int]) -> Sequence[Number]:
+    """`lowest + step * place` for each place. A range of places counts up from 0."""
+    if not (isinstance(lowest, int) and isinstance(step, int)):
+        limits.check("listing these fractions", time=len(places) * 5 * limits.MICROSECOND)
+        return [simplest(lowest + step * place) for place in places]
+    if type(places) is range:
+        return range(lowest, lowest + step * len(places), step)
+    return places if (lowest, step) == (0, 1) else [lowest + step * place for place in places]
 
 
 def on_lattice(lowest: Number, step: Number, weights: Sequence[int]) -> WeightTable:
     """Outcomes and weights from the coefficients of a polynomial, less those that are zero."""
-    outcomes = _steps(lowest, step, len(weights))
     if all(weights):
-        return outcomes, weights
-    return list(compress(outcomes, weights)), list(filter(None, weights))
+        return _steps(lowest, step, range(len(weights))), weights
+    places = list(compress(range(len(weights)), weights))
+    return _steps(lowest, step, places), list(filter(None, weights))
 
 
 def sum_numbers(terms: Sequence[Term]) -> WeightTable:
@@ -127,7 +130,7 @@ def sum_vectors(terms: Sequence[Term]) -> WeightTable:
     limits.check(_WHAT, time=len(sums) * len(axes) * 200, memory=len(sums) * (len(axes) + 8) * 40)
     if not is_sparse(len(sums), place):
         # Going through the whole box is quicker than taking each sum apart.
-        box = product(*(_steps(low, step, size) for low, step, _, size in reversed(axes)))
+        box = product(*(_steps(low, step, range(size)) for low, step, _, size in reversed(axes)))
         filled = bytearray(place)
         for key in sums:
             filled[key] = 1
@@ -157,6 +160,9 @@ def _product(factors: Sequence[Factor]) -> tuple[Sequence[int] | None, Sequence[
         time, memory = polynomial.fair_cost(length, bits)
         limits.check(_WHAT, time=time, memory=memory)
         return None, polynomial.fair_power(len(weights), count)
+    if polynomial.is_small(length, bits):
+        limits.check(_WHAT)
+        return None, polynomial.packed_product(factors)
     terms = _most_terms(factors, length)
     if is_sparse(terms, length):
         widest = max(len(weights) for _, weights, _ in factors)

@@ -11,14 +11,45 @@ from math import comb
 from typing import TypeAlias
 
 from exactodds import limits
-from exactodds.core import backend
-from exactodds.core.convolution import WeightTable, common_step
+from exactodds.core import backend, polynomial
+from exactodds.core.convolution import WeightTable, common_step, on_lattice
 from exactodds.core.numerals import Number, simplest
 from exactodds.core.pacing import paced
 
 Vector: TypeAlias = tuple[Number, ...]
 
 _WHAT = "adding up these cards"
+# Packed sums are the quicker up to so many bits in a polynomial, and so many terms.
+_PACKED_BITS, _PACKED_TERMS = 50_000, 5000
+
+
+def packed_sum(
+    cards: Sequence[Number], copies: Sequence[int], count: int, ranks: range
+) -> WeightTable | None:
+    """The sum of these ranks in a hand of `count`, where 0 is the highest; None if it is large."""
+    rest, lowest, start, stop = sum(copies), cards[0], ranks.start, ranks.stop
+    step = common_step([card - lowest for card in cards])
+    length = (stop - start) * ((cards[-1] - lowest) // step) + 1
+    terms = len(cards) * (count + 1) * (min(max(copies), count) + 1)
+    if terms > _PACKED_TERMS or length * min(rest, count * rest.bit_length()) > _PACKED_BITS:
+        return None
+    limits.check(_WHAT, time=terms * limits.MICROSECOND)
+    width = polynomial.slot_bits(comb(rest, count).bit_length())
+    # Of the highest so many cards, how many are kept.
+    kept = [*[0] * start, *range(stop - start), *[stop - start] * (count + 1 - stop)]
+    total, by_size = 0, {0: 1}
+    for card, own in zip(reversed(cards), reversed(copies), strict=True):
+        rest -= own
+        shift = (card - lowest) // step * width
+        before, by_size = by_size, {}
+        for held, poly in before.items():
+            for size in range(max(held, count - rest), min(held + own, count) + 1):
+                term = poly * comb(own, size - held) << (kept[size] - kept[held]) * shift
+                if size >= stop:
+                    total += term * comb(rest, count - size)
+                else:
+                    by_size[size] = by_size[size] + term if size in by_size else term
+    return on_lattice(simplest(lowest * (stop - start)), step, polynomial.unpacked(total, width))
 
 
 def sum_drawn(cards: Sequence[Vector], copies: Sequence[int], count: int) -> WeightTable:

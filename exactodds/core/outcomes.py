@@ -43,7 +43,7 @@ def arrange(weights: Mapping[Any, int]) -> tuple[Sequence[Any], Sequence[int], b
             limits.check(_ORDERING, time=comparisons * limits.MICROSECOND // 2)
         numeric = all(isinstance(value, int | Fraction) for value in values)
         values = _in_order(values)
-    return values, [weights[value] for value in values], numeric
+    return values, list(map(weights.__getitem__, values)), numeric
 
 
 def whole_weights(given: Weights) -> dict[Any, int]:

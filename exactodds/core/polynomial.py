@@ -1,16 +1,47 @@
-"""Integer polynomials, in which a die's weights are the coefficients."""
+"""Integer polynomials, in which a die's weights are the coefficients.
+
+A small one is quicker packed into one integer, with a slot for each coefficient. In base ten a d3
+is 111, and 111 * 111 = 12321 has the weights of 2d3.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import prod
-from typing import TypeAlias
+from sys import byteorder
+from typing import Literal, TypeAlias
 
 from exactodds import limits
 from exactodds.core import backend
 
 # One kind of die: its ascending exponents from 0, their weights, and how many are rolled.
 Factor: TypeAlias = tuple[Sequence[int], Sequence[int], int]
+
+# Past so many bits, flint multiplies more quickly than Python.
+_PACKED_BITS = 16_000
+# The slots that a memoryview can read, by their bits.
+_WORDS: dict[int, Literal["H", "I", "Q"]] = {16: "H", 32: "I", 64: "Q"}
+
+
+def slot_bits(bits: int) -> int:
+    """The width of a slot for coefficients of so many bits."""
+    return 16 if bits <= 16 else 32 if bits <= 32 else 64 if bits <= 64 else -(-bits // 8) * 8
+
+
+def _packed(exponents: Sequence[int], weights: Sequence[int], width: int) -> int:
+    total = 0
+    for exponent, weight in zip(exponents, weights, strict=True):
+        total += weight << exponent * width
+    return total
+
+
+def unpacked(poly: int, width: int) -> list[int]:
+    """The coefficients of a packed polynomial, none of which is negative."""
+    length, size = -(-poly.bit_length() // width), width // 8
+    data = poly.to_bytes(length * size, "little")
+    if width in _WORDS and byteorder == "little":
+        return memoryview(data).cast(_WORDS[width]).tolist()
+    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
 
 
 def coefficients(poly: backend.Poly) -> list[int]:
@@ -36,7 +67,7 @@ def product_cost(length: int, bits: int) -> tuple[int, int]:
 
 
 def fair_cost(length: int, bits: int) -> tuple[int, int]:
-    """The same for `fair_power`, which holds only half of its answer."""
+    """Nanoseconds and bytes for `fair_power`, which holds only half of its answer."""
     return length * (400 + bits // 3), length * (150 + bits // 16)
 
 
@@ -49,8 +80,8 @@ def check_product(what: str, length: int, bits: int, times: int = 1) -> None:
 def fair_power(sides: int, count: int) -> list[int]:
     """The coefficients of (1 + x + ... + x^(sides-1))^count.
 
-    They are symmetric, and differentiating ((1 - x^s) / (1 - x))^n gives a recurrence of three
-    terms whatever the number of sides. For 2d3 it gives 1, 2, 3, which is mirrored to 1 2 3 2 1.
+    Differentiating ((1 - x^s) / (1 - x))^n gives a recurrence of three terms, whatever the number
+    of sides. Only half are worked out: for 2d3, 1 2 3 is mirrored to 1 2 3 2 1.
     """
     last = (sides - 1) * count
     terms = [0] * sides + [1]
@@ -64,15 +95,15 @@ def fair_power(sides: int, count: int) -> list[int]:
 
 
 def few_faces_cost(length: int, bits: int, faces: int) -> tuple[int, int]:
-    """The same for `few_faces_power`."""
+    """Nanoseconds and bytes for `few_faces_power`."""
     return length * faces * (250 + bits // 8), length * (150 + bits // 8)
 
 
 def few_faces_power(factor: Factor) -> list[int]:
     """J. C. P. Miller's recurrence, from g * (g^n)' = n * g' * g^n.
 
-    It takes a step for each face, but needs no memory beyond the answer. For (1 + x)^4 each term
-    is (5 - k) / k times the one before: 1, 4, 6, 4, 1.
+    A term takes a step for each face, but no memory is needed beyond the answer. For (1 + x)^4
+    each term is (5 - k) / k times the one before: 1, 4, 6, 4, 1.
     """
     exponents, weights, count = factor
     others = list(zip(exponents[1:], weights[1:], strict=True))
@@ -86,6 +117,22 @@ def few_faces_power(factor: Factor) -> list[int]:
     return terms[degree:]
 
 
+def is_small(length: int, bits: int) -> bool:
+    """Whether `packed_product` is quicker than `dense_product`."""
+    return bits <= 64 and length * slot_bits(bits) <= _PACKED_BITS
+
+
+def packed_product(factors: Sequence[Factor]) -> list[int]:
+    """The coefficients of a product that `is_small`."""
+    total = packed = 1
+    for _, weights, count in factors:
+        total *= sum(weights) ** count
+    width = slot_bits(total.bit_length())
+    for exponents, weights, count in factors:
+        packed *= _packed(exponents, weights, width) ** count
+    return unpacked(packed, width)
+
+
 def dense_product(factors: Sequence[Factor]) -> list[int]:
     """The coefficients of a product that has passed `check_product`."""
     polys = [
@@ -95,6 +142,28 @@ def dense_product(factors: Sequence[Factor]) -> list[int]:
     while len(polys) > 1:
         polys = [prod(polys[i + 1 : i + 2], start=polys[i]) for i in range(0, len(polys), 2)]
     return coefficients(polys[0])
+
+
+def sum_over_thresholds(die: Factor, outers: Iterable[Sequence[int]], total: int) -> list[int]:
+    """The sum over a die's exponents t of x^(count * t) * outer(A), whose weights make `total`.
+
+    A is the polynomial of the faces above t, measured from t. Each outer's highest term is first.
+    """
+    exponents, weights, count = die
+    width = slot_bits(total.bit_length())
+    if count * exponents[-1] * width <= _PACKED_BITS:
+        faces, packed = _packed(exponents, weights, width), 0
+        for exponent, weight, outer in zip(exponents, weights, outers, strict=True):
+            above, value = (faces >> exponent * width) - weight, 0
+            for term in outer:
+                value = value * above + term
+            packed += value << count * exponent * width
+        return unpacked(packed, width)
+    whole, found = spread(exponents, weights), backend.Poly()
+    for exponent, weight, outer in zip(exponents, weights, outers, strict=True):
+        composed = backend.Poly(list(reversed(outer)))(whole.right_shift(exponent) - weight)
+        found += composed.left_shift(count * exponent)
+    return coefficients(found)
 
 
 def sparse_product(factors: Sequence[Factor]) -> tuple[list[int], list[int]]:

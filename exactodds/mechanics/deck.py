@@ -7,7 +7,15 @@ from typing import Any
 
 from exactodds import limits
 from exactodds.core import outcomes
-from exactodds.core.distribution import Distribution, derived, from_weights, is_numeric, table_of
+from exactodds.core.distribution import (
+    Distribution,
+    derived,
+    from_table,
+    from_weights,
+    is_numeric,
+    table_of,
+)
+from exactodds.core.hands import packed_sum
 from exactodds.core.numerals import as_whole, brief
 from exactodds.errors import ExactOddsError
 
@@ -30,20 +38,23 @@ class Deck:
 
     def draw(self, count: int) -> "Hand":
         """So many cards from the whole deck, shuffled. The deck itself does not change."""
-        return Hand(self, self.deal(count)[0].size)
+        return Hand(self, self._sizes([count])[0])
 
     def deal(self, *sizes: int) -> tuple["Hand", ...]:
         """Hands of these sizes from one shuffle, so that no card is in two of them."""
         if not sizes:
             raise ExactOddsError("A deal needs the size of each hand, as in deal(5, 5).")
-        sizes = tuple([as_whole(size, "The number of cards drawn") for size in sizes])
+        deal = Deal(self._sizes(sizes))
+        return tuple([Hand(self, size, deal, (seat,)) for seat, size in enumerate(deal.sizes)])
+
+    def _sizes(self, given: Iterable[int]) -> list[int]:
+        sizes = [as_whole(size, "The number of cards drawn") for size in given]
         if sum(sizes) > self.size:
             raise ExactOddsError(
                 f"Cannot draw {brief(sum(sizes))} from a deck of {brief(self.size)}.",
                 "Draw fewer cards, or add some to the deck.",
             )
-        deal = Deal(sizes)
-        return tuple([Hand(self, size, deal, (seat,)) for seat, size in enumerate(sizes)])
+        return sizes
 
     def __eq__(self, other: object) -> bool:
         return self.cards == other.cards if isinstance(other, Deck) else NotImplemented
@@ -58,7 +69,7 @@ class Deck:
 class Deal:
     """One shuffle. Two deals are never equal, as their hands are independent."""
 
-    def __init__(self, sizes: tuple[int, ...]) -> None:
+    def __init__(self, sizes: list[int]) -> None:
         self.sizes = sizes
 
 
@@ -100,11 +111,12 @@ def joined(hands: Iterable[Hand]) -> list[Hand]:
 
 def deck(cards: Mapping[Any, int] | Iterable[Any]) -> Deck:
     """A deck, from the number of copies of each card, {1: 24, 0: 36}, or from a list of cards."""
-    if isinstance(cards, str) or not isinstance(cards, Iterable):
-        raise ExactOddsError(
-            "A deck is the copies of each card, {1: 24, 0: 36}, or a list of cards."
-        )
-    if not isinstance(cards, Mapping):
+    # A dict is named first, as asking an abstract class is slow.
+    if not isinstance(cards, (dict, Mapping)):
+        if isinstance(cards, str) or not isinstance(cards, Iterable):
+            raise ExactOddsError(
+                "A deck is the copies of each card, {1: 24, 0: 36}, or a list of cards."
+            )
         cards = _counted(cards)
     copies = {card: as_whole(n, "The number of copies of a card") for card, n in cards.items()}
     if not any(copies.values()):
@@ -141,5 +153,15 @@ def relabelled(hand: Hand, label: Callable[[Any], Any]) -> Hand:
 def hand_total(hand: Hand) -> Distribution:
     """The sum of the cards drawn: numbers, tuples of numbers or Symbols."""
     card = one_card(hand)
-    totals, weights = outcomes.add_drawn(*table_of(card), hand.size, is_numeric(card))
-    return derived(from_weights(dict(zip(totals, weights, strict=True))), [(card, hand.size)])
+    total = small_hand(hand, range(hand.size))
+    if total is None:
+        totals, weights = outcomes.add_drawn(*table_of(card), hand.size, is_numeric(card))
+        total = from_weights(dict(zip(totals, weights, strict=True)))
+    return derived(total, [(card, hand.size)])
+
+
+def small_hand(hand: Hand, ranks: range) -> Distribution | None:
+    """The sum of the cards of these ranks, if they are numbers and few enough to be packed."""
+    card = one_card(hand)
+    table = packed_sum(*table_of(card), hand.size, ranks) if is_numeric(card) else None
+    return from_table(*table, sum(table[1])) if table else None

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, repeat
 from math import lcm, prod
 from typing import TypeAlias
 
 from exactodds import limits
 from exactodds.core import backend, decay, polynomial
-from exactodds.core.convolution import common_step, weight_bits
+from exactodds.core.convolution import common_step, on_lattice, weight_bits
 from exactodds.core.decay import Decay
 from exactodds.core.distribution import (
     Distribution,
@@ -28,7 +28,7 @@ from exactodds.core.numerals import Number, as_whole, simplest
 from exactodds.core.reach import Reach
 from exactodds.core.recipes import MeanAndVariance, Recipe, summed_moments
 from exactodds.errors import ExactOddsError
-from exactodds.mechanics.deck import Hand, hand_total
+from exactodds.mechanics.deck import Hand, hand_total, small_hand
 from exactodds.mechanics.keep_mixed import highest_of_mixed_dice
 from exactodds.mechanics.keep_moments import kept_moments
 from exactodds.mechanics.pool import GivenPool, Pool, as_dice, dice_and_hands, showing, size
@@ -43,7 +43,7 @@ AboveThreshold: TypeAlias = Callable[[dict[Number, int], int], tuple["backend.Po
 # An exact mean that would take more work than this gives way to a bounded one.
 _MOMENTS_WORK = 20 * limits.SECOND
 _WHAT = "keeping some of these dice"
-# With weights this short, the estimate covers the work, and it need not look at the clock.
+# With weights this short, the estimate covers the work, so a loop need not look at the clock.
 _QUICK_BITS = 100
 
 
@@ -75,12 +75,14 @@ def keep(
 
 
 def _keep_cards(dice: Pool, hands: list[Hand], ranks: range) -> Distribution:
-    """As `keep_ranks`, with cards. The state is how many are placed, and the sum of those kept."""
+    """The sum of these ranks. The tally's state is how many are placed, and the sum so far."""
     count = size(dice) + sum(hand.size for hand in hands)
     if ranks.stop <= ranks.start:
         return die(0)
     if ranks == range(count):
         return add_up(dice + [(hand_total(hand), 1) for hand in hands])
+    if not dice and len(hands) == 1 and (total := small_hand(hands[0], ranks)) is not None:
+        return total
     # Start from the nearer end, as nothing past the last rank kept matters.
     lowest_first = count - ranks.start < ranks.stop
     start, stop = ranks.start, ranks.stop
@@ -244,15 +246,20 @@ def _highest_of_like_dice(each: Distribution, count: int, kept: int, bits: int) 
     polynomial.check_product(_WHAT, kept * exponents[-1] + 1, bits, len(values))
     # Without flint, each composition is a product for every die kept.
     backend.check(kept * kept * exponents[-1] * bits * len(values) // 7)
-    faces = polynomial.spread(exponents, weights)
-    dropped = count - kept
+    terms, total = _by_dice_above(weights, count, kept, bits), each.total**count
+    sums = polynomial.sum_over_thresholds((exponents, weights, kept), terms, total)
+    return from_table(*on_lattice(simplest(lowest * kept), step, sums), total)
+
+
+def _by_dice_above(weights: Sequence[int], count: int, kept: int, bits: int) -> Iterator[list[int]]:
+    """For each face as the lowest kept, the ways for each number to be above it, most first."""
+    dropped, below = count - kept, 0
     choices, splits = [1], [1]
     for j in range(1, kept):
         choices.append(choices[-1] * (count - j + 1) // j)
         splits.append(splits[-1] * (dropped + j) // j)
     choices.reverse()
-    total, below = backend.Poly(), 0
-    for exponent, weight in zip(exponents, weights, strict=True):
+    for weight in weights:
         if bits > _QUICK_BITS:
             limits.check(_WHAT)
         # `ways`: the dice not above t show t or less, and no more than the dropped show less.
@@ -263,12 +270,8 @@ def _highest_of_like_dice(each: Distribution, count: int, kept: int, bits: int) 
             ways = ways * either - split * short
             short *= weight
             terms.append(choice * ways)
-        terms.reverse()
-        total += backend.Poly(terms)(faces.right_shift(exponent) - weight).left_shift(
-            kept * exponent
-        )
+        yield terms
         below = either
-    return from_polynomial(simplest(lowest * kept), step, total)
 
 
 def highest_by_threshold(

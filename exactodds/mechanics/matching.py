@@ -29,7 +29,7 @@ def largest_set(parts: Sequence[Part]) -> Distribution:
     # Each size of set meets each count, with a series that grows as the square of the dice.
     dice = [part for part in parts if not isinstance(part, Hand)]
     limits.check(_WHAT, time=sum(n for die, n in dice if len(table_of(die)[0]) > 1) ** 4 * 2 // 3)
-    return tally_parts(lambda most, _, count: max(most, count), [parts], 0)
+    return tally_parts(lambda most, _, count: most if most > count else count, [parts], 0)
 
 
 def _like_dice(each: Distribution, count: int) -> Distribution:

@@ -5,7 +5,7 @@ from numbers import Number as AnyNumber
 from typing import Any, TypeAlias
 
 from exactodds import limits
-from exactodds.core.distribution import Distribution, is_numeric
+from exactodds.core.distribution import Distribution, is_numeric, table_of
 from exactodds.core.numerals import Number, as_whole
 from exactodds.core.outcomes import arrange
 from exactodds.core.symbols import Symbols
@@ -29,10 +29,12 @@ def as_parts(given: GivenPool) -> list[Part]:
 
 
 def dice_and_hands(given: GivenPool) -> tuple[Pool, list[Hand]]:
-    pairs: list[tuple[Any, Any]] = [(given, 1)] if isinstance(given, Hand) else [(None, 0)]
+    if isinstance(given, Hand):
+        return [], [given] if given.size else []
+    pairs: Iterable[tuple[Any, Any]] = [(None, 0)]
     # A dict is named first, as asking an abstract class is slow.
     if isinstance(given, (dict, Mapping)):
-        pairs = list(given.items())
+        pairs = given.items()
     elif isinstance(given, Iterable):
         pairs = [(each, 1) for each in given]
     dice: Pool = []
@@ -49,12 +51,14 @@ def dice_and_hands(given: GivenPool) -> tuple[Pool, list[Hand]]:
                 "A pool is a list of dice, [d6, d6, d8], or counts, {d6: 2, d8: 1}, "
                 "or cards drawn, deck(...).draw(5)."
             )
-    return merged(dice), joined(hands)
+    return merged(dice), hands and joined(hands)
 
 
 def shared_deals(pools: Sequence[Sequence[Part]]) -> list[Deal]:
     """The deals that have several hands in these pools. No hand of a deal may be given twice."""
     hands = [part for pool in pools for part in pool if isinstance(part, Hand) and part.deal]
+    if not hands:
+        return []
     alone = set(hands)
     return [hand.deal for hand in joined(hands) if hand.deal and hand not in alone]
 
@@ -76,7 +80,11 @@ def merged(pool: Pool) -> Pool:
 
 def faces_of(pool: Pool) -> Sequence[Any]:
     """Every face that these dice can show, lowest first."""
-    return arrange({face: 1 for each, count in pool if count for face in each.weights})[0]
+    faces: dict[Any, int] = {}
+    for each, count in pool:
+        if count:
+            faces.update(zip(*table_of(each), strict=True))
+    return arrange(faces)[0]
 
 
 def size(pool: Pool) -> int:

@@ -64,6 +64,7 @@ def test_hands_of_a_deal_are_read_together(seed):
 
 
 @pytest.mark.parametrize("seed", range(150))
+@pytest.mark.usefixtures("any_length")
 def test_a_step_sees_every_possible_deal_and_no_other(seed):
     pools, rolls = generated(seed)
     faces = sorted({face for each in rolls.weights for roll in each for face in roll})
@@ -83,6 +84,7 @@ def test_a_step_sees_every_possible_deal_and_no_other(seed):
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.usefixtures("any_length")
 def test_a_final_state_counts_the_rest_of_the_deal(seed):
     pools, rolls = generated(seed)
     found = tally_parts(

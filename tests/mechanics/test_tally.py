@@ -70,6 +70,7 @@ def scrambled(state, face, *counts):
 
 
 @pytest.mark.parametrize("seed", range(150))
+@pytest.mark.usefixtures("any_length")
 def test_a_tally_is_the_step_run_over_every_roll_and_over_nothing_else(seed):
     rng = random.Random(seed)
     pools = [generated(rng, 4)] if seed % 2 else [generated(rng, 2), generated(rng, 2)]
@@ -92,6 +93,7 @@ def test_a_tally_is_the_step_run_over_every_roll_and_over_nothing_else(seed):
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.usefixtures("any_length")
 def test_a_final_state_skips_the_other_dice_in_either_direction(seed):
     rng = random.Random(seed)
     pools, lowest_first = [generated(rng, 3), generated(rng, 1)], seed % 2 == 0
@@ -111,6 +113,7 @@ def test_a_final_state_skips_the_other_dice_in_either_direction(seed):
 
 
 @pytest.mark.parametrize("seed", range(80))
+@pytest.mark.usefixtures("any_packing")
 def test_every_mechanic_takes_cards_beside_dice(seed):
     parts = generated(random.Random(seed), 3)
     pool = ours(parts)
@@ -133,6 +136,7 @@ def straight(state, face, count):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.usefixtures("any_packing")
 def test_larger_pools_and_decks_agree_with_icepool(seed):
     rng = random.Random(seed)
     weights = [{face: rng.randint(1, 4) for face in range(1, rng.randint(3, 8))} for _ in range(3)]
@@ -153,6 +157,17 @@ def test_larger_pools_and_decks_agree_with_icepool(seed):
         (eo.keep(pool, highest=3), theirs.highest(3).sum()),
     ]:
         assert found == eo.Distribution(dict(expected))
+
+
+@pytest.mark.usefixtures("any_packing")
+@pytest.mark.parametrize("seed", range(30))
+def test_any_ranks_of_a_hand_or_of_like_dice_add_up(seed):
+    rng = random.Random(seed)
+    faces = rng.choices([-3, 0, F(1, 2), 1, 2, 7], k=rng.randint(4, 7))
+    for parts in ([(faces, 4, False)], [(faces, rng.randint(1, len(faces)), True)]):
+        for skipped, kept in product(range(3), range(1, 5)):
+            expected = by_listing(lambda roll, a=skipped, n=kept: sum(roll[a : a + n]), parts)
+            assert eo.keep(ours(parts), drop_highest=skipped, highest=kept) == expected
 
 
 def test_many_dice_do_not_overflow_their_slots():
