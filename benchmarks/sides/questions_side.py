@@ -1,14 +1,16 @@
 """exactodds on the cases that go through `play`, `fight`, a game's `odds`, `react` and `swap`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from benchmarks.cases import ATTACKS, EMBER_FILE, ONE_ATTACK, WEAPONS, Attack
-from exactodds import fight, load_game, odds, play, react, swap
+from exactodds import Verdict, fight, load_game, odds, play, react, render, swap
 
-# These import the parser and the game reader, which is timed apart. No case uses their results.
+# The set-up, which is timed apart, imports the parser and the game reader. Cases use only its
+# last line: the peers' scripts have that game's dice and results ready too.
 play("d2", goal="result > 1")
 load_game("x-wing")
+EMBER = load_game(EMBER_FILE)
 
 
 def straight(dice: int) -> Any:
@@ -38,17 +40,24 @@ def five_profiles() -> Any:
     return odds(attacks, game="warhammer-40k", settings={"models": 20, "wounds": 3}).weights
 
 
-def survival(situations: list[Attack]) -> Any:
-    verdicts = (
-        react(attacks=attacks, strength=strength, toughness=4, damage=damage, wounds=wounds)
-        for attacks, strength, damage, wounds in situations
-    )
+def reactions(situations: list[Attack]) -> Iterator[Verdict]:
+    for attacks, strength, damage, wounds in situations:
+        yield react(attacks=attacks, strength=strength, toughness=4, damage=damage, wounds=wounds)
+
+
+def ember(each: int, game: Any = EMBER) -> list[Verdict]:
+    return [swap(f"{each} light + {each} heavy + {each} guard", game=game)]
+
+
+def scores(verdicts: Iterable[Verdict]) -> Any:
     return [score for verdict in verdicts for score in verdict.scores.values()]
 
 
-def ember(each: int) -> Any:
-    verdict = swap(f"{each} light + {each} heavy + {each} guard", game=EMBER_FILE)
-    return list(verdict.scores.values())
+def rendered(verdicts: Iterable[Verdict]) -> Any:
+    """The scores, once the whole answer has been written out as text."""
+    (verdict,) = verdicts
+    render(verdict)
+    return scores([verdict])
 
 
 CASES: dict[str, Callable[[], Any]] = {
@@ -60,8 +69,11 @@ CASES: dict[str, Callable[[], Any]] = {
     "the game `risk`, 30 against 30": risk,
     "a turn of Farkle": lambda: [play(game="farkle").score],
     "Warhammer 40,000, five profiles of 20 attacks": five_profiles,
-    "`react`, once": lambda: survival(ONE_ATTACK),
-    "`react`, 1,000 times": lambda: survival(ATTACKS),
-    "`swap`, 2 light + 2 heavy + 2 guard": lambda: ember(2),
-    "`swap`, 6 light + 6 heavy + 6 guard": lambda: ember(6),
+    "`react`, once": lambda: scores(reactions(ONE_ATTACK)),
+    "`react`, 1,000 times": lambda: scores(reactions(ATTACKS)),
+    "`swap`, 2 light + 2 heavy + 2 guard": lambda: scores(ember(2)),
+    "`swap`, 6 light + 6 heavy + 6 guard": lambda: scores(ember(6)),
+    "`react`, once, whole verdict": lambda: rendered(reactions(ONE_ATTACK)),
+    "`swap`, 2 of each, whole verdict": lambda: rendered(ember(2, EMBER_FILE)),
+    "`swap`, 6 of each, whole verdict": lambda: rendered(ember(6, EMBER_FILE)),
 }

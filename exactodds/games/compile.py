@@ -30,7 +30,7 @@ from exactodds.notation.syntax import (
 )
 from exactodds.solver import operations as op
 
-# The name of the option of taking a step that may be passed.
+# What the player chooses in order to take a step that may be passed.
 USE: Final = "use"
 # A turn with a choice has states of its own, and seldom fewer than ten.
 _BYTES_A_TURN = 15_000
@@ -43,7 +43,7 @@ class Point(NamedTuple):
 
     step: str
     when: Literal["start", "rolled", "within"]
-    # The marks that begin each turn of the loops around it, outermost first.
+    # The marks that begin each turn of the loops around the step, outermost first.
     loops: tuple[int, ...]
     # How many of the step's conditions and loops play has entered to be here.
     entered: int
@@ -176,7 +176,7 @@ class Script:
         # Nothing changes by passing, so the next turn would be no different.
         passing, later = (op.Assign(counter, ZERO),), at.later | self._touched([step])
         within = at._replace(loops=(*at.loops, head), later=later, passing=passing)
-        # With nothing to choose in a loop, nobody is ever at a later turn of it.
+        # Advice is never asked for at a later turn of a loop that has no choices.
         is_opening = at.is_opening and s.has_choice(step.steps)
         within = within._replace(entered=at.entered + is_opening, is_opening=is_opening)
         turn = [self._mark(within, "start"), *self._all(step.steps, within)]
@@ -243,7 +243,7 @@ class Script:
         so_that = self._node(step.so_that.node, at) if step.so_that else ONE
         match step:
             case s.Reroll():
-                # A die that is rerolled stays at the table that it was first rolled at.
+                # A rerolled die stays on the table of its first roll.
                 spots = {
                     h: (h.kind.name, Spot(h.spot.table, self._game.reroll_once)) for h in heaps
                 }

@@ -5,7 +5,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from exactodds import limits
 from exactodds.core.distribution import Distribution
 from exactodds.core.numerals import Number
 from exactodds.core.origin import Cutoff
@@ -14,7 +13,7 @@ from exactodds.decisions.working import Working
 from exactodds.games import steps as s
 from exactodds.games.growth import reach_in_play
 from exactodds.games.heaps import likeness
-from exactodds.games.layouts import WHAT, Layout, Layouts, Means, View, laid_out, means_of_one_roll
+from exactodds.games.layouts import Layout, View, laid_out
 from exactodds.games.measure import Measure
 from exactodds.games.model import Die, with_faces
 from exactodds.games.placeholders import guessed_among
@@ -25,7 +24,6 @@ from exactodds.games.solving import Run, Task, has_stages, symbols_read
 from exactodds.games.working import PLAYED, Products, pool_working
 from exactodds.notation.binding import free_names
 from exactodds.notation.calculator import Calculator, exact_or_bounded
-from exactodds.notation.linear import Linear, linear
 from exactodds.notation.syntax import Node
 
 _ANSWERS_KEPT = 64
@@ -74,36 +72,6 @@ def guessed(setup: Setup, pool: Iterable[Die], nodes: Iterable[Node]) -> tuple[s
     return tuple(dict.fromkeys(found))
 
 
-def means_by_layout(
-    setup: Setup, pools: Mapping[str, GamePool], nodes: Iterable[Node]
-) -> tuple[Layouts, dict[Node, Means]]:
-    """The layouts of unknown faces that the expressions tell apart, and their means under each."""
-    # Over one roll a mean is the sum of its terms' means, and a term tells few layouts apart.
-    sums = {n: linear(n) if one_roll(setup, n) else Linear(0, [(1, n)]) for n in nodes}
-    terms = {term: one_roll(setup, term) for each in sums.values() for _, term in each.terms}
-    dice = setup.dice_with(die for pool in pools.values() for die, _ in pool)
-    layouts = Layouts(dice, [seen_by(setup, term) for term in terms])
-    figures = layouts.count * len(pools)
-    limits.check(WHAT, time=figures * (len(terms) + 2) * 2000, memory=figures * 400)
-    parts = {
-        term: means_of_one_roll(m, pools, layouts) if m else _played(setup, pools, term, layouts)
-        for term, m in terms.items()
-    }
-    means = {}
-    for node, (constant, weighted) in sums.items():
-        start = [constant.numerator] * layouts.count
-        means[node] = Means(dict.fromkeys(pools, start), constant.denominator)
-        for weight, term in weighted:
-            means[node] = means[node].plus(weight, parts[term])
-    return layouts, means
-
-
-def _played(setup: Setup, pools: Mapping[str, GamePool], node: Node, layouts: Layouts) -> Means:
-    with limits.Loop(WHAT, list(layouts), each=limits.MILLISECOND) as turns:
-        columns = [means_under(layout, setup, pools, node) for layout in turns]
-    return Means.bounded(dict(zip(pools, zip(*columns, strict=True), strict=True)))
-
-
 def means_under(
     layout: Layout, setup: Setup, pools: Mapping[str, GamePool], node: Node
 ) -> list[tuple[Number, Cutoff | None]]:
@@ -126,6 +94,7 @@ def one_roll(setup: Setup, node: Node) -> Measure | None:
         rolls = [step for step in steps if isinstance(step, s.RollPool)]
         rolled = {kind for step in rolls for kind in step.kinds}
         only_rolls = len(rolls) == len(steps) and rolled == setup.waiting
-        reads_steps = not {*setup.game.variables, *setup.start}.isdisjoint(free_names(node))
+        from_steps = {*setup.game.variables, *setup.start}
+        reads_steps = from_steps and not from_steps.isdisjoint(free_names(node))
         measures[node] = Measure(node, symbols) if only_rolls and not reads_steps else None
     return measures[node]

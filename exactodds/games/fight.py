@@ -29,7 +29,7 @@ from exactodds.solver.graph import Graph, Move, NeverEndsError
 from exactodds.solver.program import Program, State
 from exactodds.solver.solution import Solution
 
-# With one side, the name of what it strikes.
+# The name of the target, in a fight with one side.
 TARGET = "the target"
 
 _PLAYED, _GOING_ON = "rounds played", "going on"

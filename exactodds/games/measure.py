@@ -1,27 +1,28 @@
 """An expression over a game's totals, read along the few axes that it can tell apart."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import cache, cached_property
+from itertools import filterfalse
 from math import prod
+from operator import mul
 
+from exactodds import limits
 from exactodds.core.convolution import multisets
 from exactodds.core.distribution import Distribution, add_up, die, table_of
-from exactodds.core.numerals import Number
+from exactodds.core.numerals import Number, ratio
 from exactodds.decisions.goal import Worth, mean_worth
 from exactodds.games.model import Die, Faces
+from exactodds.games.pools import GamePool
 from exactodds.mechanics.deck import deck, hand_total
 from exactodds.notation.calculator import Calculator, mapped
 from exactodds.notation.function import Function, function_of
 from exactodds.notation.linear import project
-from exactodds.notation.speeding import is_arithmetic, remembering, without_fractions
-from exactodds.notation.syntax import Node, has_dice
+from exactodds.notation.speeding import Columns, columns_of
+from exactodds.notation.syntax import Name, Node, has_dice
 
 Vector = tuple[Number, ...]
-
-# With fewer outcomes, rewriting an expression costs more than it saves.
-_MANY_OUTCOMES = 500
 
 
 class Measure:
@@ -39,12 +40,13 @@ class Measure:
         return None if has_dice(self._node) else function_of(self._node, self._axes)
 
     @cached_property
-    def _quick_multiple(self) -> tuple[Function, int] | None:
-        """The function for many outcomes, and what its values must be divided by."""
-        if not is_arithmetic(self._node):
-            return None
-        node, scale = without_fractions(self._node)
-        return function_of(remembering(node), self._axes), scale
+    def _columns(self) -> Columns | None:
+        return columns_of(self._node, self._axes)
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the expression has no dice of its own, and a value for every roll."""
+        return self._columns is not None
 
     def joint(self, pool: Iterable[tuple[Die, int]]) -> Distribution:
         """The distribution of the axes, over one roll of a pool."""
@@ -63,13 +65,40 @@ class Measure:
 
     def of(self, joint: Distribution, calculator: Calculator | None = None) -> Distribution:
         """The expression's distribution, from that of the axes."""
-        if self._function and len(table_of(joint)[0]) > _MANY_OUTCOMES and self._quick_multiple:
-            function, scale = self._quick_multiple
-            roll = mapped(joint, function, self._node)
+        if self._columns and not joint.cutoff:
+            vectors, scale = table_of(joint)[0], self._columns.scale
+            values = dict(zip(vectors, self._columns.scaled_values(vectors), strict=True))
+            roll = joint.map(values.__getitem__)
             return roll if scale == 1 else roll.map(lambda value: Fraction(value, scale))
         if self._function:
             return mapped(joint, self._function, self._node)
         return self._rolled_on(joint, calculator or Calculator())
+
+    def means(self, pools: Collection[GamePool]) -> list[Fraction]:
+        """Each pool's mean, if `is_sure`. An outcome that pools share is scored once."""
+        assert self._columns
+        if isinstance(self._node, Name):
+            return [self._mean_total(pool) for pool in pools]
+        values: dict[Vector, Number] = {}
+        means = []
+        with limits.Loop("weighing every pool", pools) as turns:
+            for joint in map(self.joint, turns):
+                vectors, weights = table_of(joint)
+                new = list(filterfalse(values.__contains__, vectors))
+                values.update(zip(new, self._columns.scaled_values(new), strict=True))
+                total = sum(map(mul, weights, map(values.__getitem__, vectors)))
+                bottom = total.denominator * joint.total * self._columns.scale
+                means.append(ratio(total.numerator, bottom))
+        return means
+
+    def _mean_total(self, pool: GamePool) -> Fraction:
+        """The mean of a lone axis is the sum of its means on each die or card."""
+        top: Number = 0
+        bottom = 1
+        for each, count in pool:
+            own = count * sum([self.axes_of(face)[0] for face in each.faces])
+            top, bottom = top * len(each.faces) + own * bottom, bottom * len(each.faces)
+        return Fraction(top, bottom)
 
     def _rolled_on(self, joint: Distribution, calculator: Calculator) -> Distribution:
         def roll(vector: Vector) -> Distribution:

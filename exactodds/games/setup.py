@@ -21,7 +21,7 @@ from exactodds.notation.binding import as_values, assignments, bind, free_names,
 from exactodds.notation.function import function_of
 from exactodds.notation.linear import without_division_by_one
 from exactodds.notation.parser import check_depth, parse, too_deep
-from exactodds.notation.syntax import Constant, Let, Name, Named, Node, has_dice, walk
+from exactodds.notation.syntax import Apply, Constant, Let, Name, Named, Node, has_dice, walk
 from exactodds.notation.variables import Variables
 from exactodds.sentences import Input, say
 from exactodds.text import words
@@ -54,6 +54,11 @@ class Setup(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def answers(self) -> dict[Hashable, Distribution]:
+        return {}
+
+    @cached_property
+    def _written_out(self) -> dict[str, Node]:
+        """The results that `over_symbols` has written out, if they roll no dice."""
         return {}
 
     @property
@@ -153,8 +158,9 @@ class Setup(Struct, frozen=True, eq=False, dict=True):
             [*game.results, *game.symbols, *game.variables, *self.start, *self.rolls]
         )
         names |= dict.fromkeys(game.dice if in_step else ())
-        written: dict[str, Node] = {}
-        rolled: dict[str, Node] = {}
+        written, rolled = self._written_out, dict[str, Node]()
+        # A result that reads a rolled one is written out anew, so that the roll comes with it.
+        own: dict[str, Node] = {}
 
         def meaning(typed: str) -> Node:
             exact = typed in names or typed in variables.values or typed in variables.free
@@ -163,23 +169,39 @@ class Setup(Struct, frozen=True, eq=False, dict=True):
                 return variables.meaning(name, names)
             if name in self.rolls:
                 return roll_of(self.rolls[name])
-            if name in game.results and name not in written:
-                value = bind(game.results[name].node, meaning)
-                check_depth(value)
-                if has_dice(value):
-                    # A result is rolled once, however often it is mentioned.
-                    rolled[name], value = value, Name(name)
+            if name not in game.results:
+                return Name(name)
+            if found := written.get(name) or own.get(name):
+                return found
+            source = game.results[name].node
+            value = expanded(source)
+            if (self.rolls or has_dice(source)) and has_dice(value):
+                # A result is rolled once, however often it is mentioned.
+                rolled[name], value = value, Name(name)
+            own[name] = value
+            if not rolled:
                 written[name] = value
-            return written.get(name, Name(name))
+            return value
+
+        def expanded(source: Node) -> Node:
+            value = bind(source, meaning)
+            if isinstance(source, Name):
+                return value
+            check_depth(value)
+            # The source is searched, as the tree may be many times larger once written out.
+            if any(isinstance(part, Apply) and part.operator == "//" for part in walk(source)):
+                return without_division_by_one(value, game.whole_symbols)
+            return value
 
         try:
-            node = bind(node, meaning)
+            node = expanded(node)
         except RecursionError:
             raise too_deep() from None
         for name, value in reversed(rolled.items()):
             node = Let(name, value, node)
-        check_depth(node)
-        return without_division_by_one(node, game.whole_symbols)
+        if rolled:
+            check_depth(node)
+        return node
 
     def _typed_goal(self, node: Node) -> Node:
         if any(isinstance(part, Named) for part in walk(node)):

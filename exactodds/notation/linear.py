@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from exactodds.core.convolution import common_step
@@ -13,7 +14,6 @@ from exactodds.notation.syntax import (
     Constant,
     Name,
     Node,
-    names_in,
     negated,
     rebuilt,
 )
@@ -91,6 +91,8 @@ def project(node: Node, symbols: Collection[str]) -> Projection:
             return Apply("+", tuple(_times(n, axis(((symbol, 1),))) for symbol, n in form))
         return forms.setdefault(form, Name(f"#{len(forms)}"))
 
+    # A result that is named twice is written out twice.
+    @cache
     def by_forms(node: Node) -> Node:
         constant, terms = linear(node)
         counts: dict[str, Number] = {}
@@ -115,8 +117,9 @@ def project(node: Node, symbols: Collection[str]) -> Projection:
     if 1 < len(alone) < len(forms):
         # A sum of symbols that each have an axis needs none of its own.
         forms.clear()
+        by_forms.cache_clear()
         rewritten = by_forms(node)
-    if len(forms) > sum(name in symbols for name in names_in(node)):
+    if len(forms) > len({symbol for form in forms for symbol, _ in form}):
         forms.clear()
         rewritten = by_symbols(node)
     return Projection(rewritten, tuple(forms))

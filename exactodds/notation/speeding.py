@@ -1,33 +1,111 @@
-"""An expression rewritten so that scoring many outcomes repeats little work."""
+"""Arithmetic worked out for many outcomes at once, one operator at a time."""
 
-from functools import lru_cache
+import operator
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from math import lcm
+from typing import Any, NamedTuple
 
-from exactodds.notation.function import function_of
+from exactodds import limits
+from exactodds.core.numerals import Number
+from exactodds.notation.arithmetic import check_many_like
 from exactodds.notation.linear import linear
-from exactodds.notation.syntax import (
-    Apply,
-    Call,
-    Choice,
-    Constant,
-    Name,
-    Node,
-    names_in,
-    rebuilt,
-    walk,
-)
+from exactodds.notation.operators import OPERATORS
+from exactodds.notation.syntax import Apply, Choice, Constant, Name, Node
 
-_MOST_REMEMBERED = 2**14
-# A smaller part is as quick to work out as to look up.
-_LEAST_STEPS = 6
+_WHAT = "scoring every outcome"
+# So many values are held at once, over all the columns.
+_CELLS = 200_000
+_CELL_TIME = 60
 
 
-def is_arithmetic(node: Node) -> bool:
-    """Whether it is only operators and choices over names and numbers."""
-    return all(isinstance(part, Apply | Choice | Constant | Name) for part in walk(node))
+class _Step(NamedTuple):
+    function: Callable[..., Any]
+    operands: tuple[int, ...]
 
 
-def without_fractions(node: Node) -> tuple[Node, int]:
+class Columns(NamedTuple):
+    """An expression that no values can make fail, as a table with a row for each outcome.
+
+    The first columns hold the names' values. Each later one is a constant, or a function mapped
+    over earlier columns, so a part that is written twice is worked out once.
+    """
+
+    steps: list[_Step | Constant]
+    result: int
+    # The values are this many times too large, since Fractions are slow to add.
+    scale: int
+
+    def scaled_values(self, rows: Sequence[Sequence[Number]]) -> list[Number]:
+        size = _CELLS // (len(self.steps) + 1) + 1
+        limits.check(_WHAT, time=len(rows) * len(self.steps) * _CELL_TIME)
+        values: list[Number] = []
+        for start in range(0, len(rows), size):
+            limits.check(_WHAT)
+            block = rows[start : start + size]
+            columns: list[Sequence[Any]] = list(zip(*block, strict=True))
+            for step in self.steps:
+                if isinstance(step, Constant):
+                    columns.append([step.value] * len(block))
+                    continue
+                columns.append(list(map(step.function, *[columns[at] for at in step.operands])))
+                if step.function is operator.mul:
+                    check_many_like(max(map(abs, columns[-1])), len(rows))
+            values += columns[self.result]
+        return values
+
+
+class _MayFail(Exception):
+    """Both branches of a choice get a column, so neither may hold a part that can be refused."""
+
+
+def columns_of(node: Node, names: Sequence[str]) -> Columns | None:
+    """None unless the tree is only numbers, names, choices and operators that cannot fail."""
+    places: dict[Node, int] = {Name(name): at for at, name in enumerate(names)}
+    steps: list[_Step | Constant] = []
+
+    def added(step: _Step | Constant) -> int:
+        steps.append(step)
+        return len(names) + len(steps) - 1
+
+    def applied(function: Callable[..., Any], *operands: int) -> int:
+        return added(_Step(function, operands))
+
+    def place(part: Node) -> int:
+        if (found := places.get(part)) is None:
+            found = places[part] = new_place(part)
+        return found
+
+    def new_place(part: Node) -> int:
+        if isinstance(part, Constant):
+            return added(part)
+        if isinstance(part, Choice):
+            return applied(_chosen, *map(place, (part.condition, part.then, part.otherwise)))
+        if not isinstance(part, Apply):
+            raise _MayFail
+        row, operands = OPERATORS[part.operator], [place(each) for each in part.operands]
+        if row.can_fail and not _divides_by_numbers(part):
+            raise _MayFail
+        step = partial(applied, operator.mul if part.operator == "*" else row.meaning)
+        return step(*operands) if row.arity == 1 else reduce(step, operands)
+
+    node, scale = _without_fractions(node)
+    try:
+        return Columns(steps, place(node), scale)
+    except _MayFail:
+        return None
+
+
+def _chosen(condition: Number, then: Number, otherwise: Number) -> Number:
+    return then if condition else otherwise
+
+
+def _divides_by_numbers(node: Apply) -> bool:
+    divisors = (isinstance(each, Constant) and each.value for each in node.operands[1:])
+    return node.operator != "**" and all(divisors)
+
+
+def _without_fractions(node: Node) -> tuple[Node, int]:
     """A multiple whose terms have whole factors, and which: `a + b / 2` is `2 * a + b`, and 2."""
     constant, terms = linear(node)
     scale = lcm(constant.denominator, *(factor.denominator for factor, _ in terms))
@@ -35,30 +113,3 @@ def without_fractions(node: Node) -> tuple[Node, int]:
         return node, 1
     parts = [Apply("*", (Constant(int(factor * scale)), term)) for factor, term in terms]
     return Apply("+", (Constant(int(constant * scale)), *parts)), scale
-
-
-def remembering(node: Node) -> Node:
-    """Arithmetic in which a part that reads fewer names than the whole remembers its values.
-
-    In `max(hit - shield, 0) * 2 + burn`, the first term is worked out once for each hit and
-    shield, whatever the burn.
-    """
-    calls: dict[Node, Node] = {}
-
-    def within(whole: Node) -> Node:
-        read = len(set(names_in(whole)))
-        return rebuilt(whole, lambda part: called(part, read))
-
-    def called(part: Node, read: int) -> Node:
-        if sum(1 for _ in walk(part)) < _LEAST_STEPS:
-            return part
-        names = sorted(set(names_in(part)))
-        if len(names) == read:
-            return within(part)
-        if part not in calls:
-            function = function_of(within(part), names)
-            remembered = lru_cache(_MOST_REMEMBERED)(lambda *values: function(values))
-            calls[part] = Call(remembered, tuple(map(Name, names)))
-        return calls[part]
-
-    return within(node)

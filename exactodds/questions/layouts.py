@@ -21,7 +21,7 @@ from exactodds.notation.syntax import Name, has_dice
 from exactodds.questions.request import answer_to, axis_fields
 from exactodds.questions.swap import PoolRequest, fixed_pool, has_n_free, read_question
 from exactodds.search.space import Space
-from exactodds.swap.break_even import stakes_of
+from exactodds.swap.break_even import Stakes
 from exactodds.swap.candidates import Candidate, Candidates, Trial, every_candidate
 from exactodds.text import words
 from exactodds.text.files import Files
@@ -80,7 +80,7 @@ def _listed(request: LayoutsRequest) -> Candidates:
     if has_n_free(terms):
         raise ExactOddsError("Layouts are listed for one pool, so give the numbers of dice.")
     whole, setup, asked = setup.game, setup.aiming_at(wanted.node), fixed_pool(terms)
-    stakes = stakes_of(setup, asked, wanted.node)
+    stakes = Stakes(setup, asked, wanted.node)
     options, specials, dice = stakes.options, list(stakes.balances), setup.dice_with(stakes.dice)
     names = [die] if isinstance(die, str) or not isinstance(die, Iterable | None) else die
     with at_field("die"):

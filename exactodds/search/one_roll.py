@@ -13,13 +13,14 @@ from operator import add, mul
 from exactodds import limits
 from exactodds.core.distribution import table_of
 from exactodds.core.symbols import Symbols
-from exactodds.games.evaluate import means_by_layout, one_roll
+from exactodds.games.evaluate import one_roll
 from exactodds.games.layouts import PAIR_TIME, WHAT, Means
 from exactodds.games.measure import Measure
 from exactodds.games.pools import GamePool
 from exactodds.games.setup import Setup
 from exactodds.notation.linear import linear
 from exactodds.notation.syntax import Node
+from exactodds.search.means import means_by_layout
 from exactodds.search.space import Space
 
 # So many figures are kept for a term that may come again.

@@ -20,7 +20,7 @@ Values: TypeAlias = Mapping[str, Value]
 Measuring: TypeAlias = Callable[[Values, Values], Sequence[Scores]]
 
 _WHAT = "trying every candidate"
-# The least that it takes to read a question.
+# The least time in which a question is read.
 READING_TIME = 250 * limits.MICROSECOND
 _PATIENCE = 2 * limits.SECOND
 

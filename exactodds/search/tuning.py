@@ -44,7 +44,7 @@ class Tuning(Drawable):
     count: int
     told_apart: int
     on_target: int
-    # By the target's text, the figure nearest to it that any candidate has, whatever its others.
+    # By each target's text, the nearest figure of any candidate, even one that misses the rest.
     nearest: Mapping[str, Fraction]
     # The settings that were given one value.
     settings: Mapping[str, Value]

@@ -7,6 +7,7 @@ break-even is under 1/2, the worth that the goal gives a stun.
 """
 
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -36,39 +37,33 @@ class Balance(NamedTuple):
         return not set(free_names(self.rest)).isdisjoint(free_names(self.effect))
 
 
-class Stakes(NamedTuple):
+class Stakes:
     """A pool's options, and the expressions by which they are weighed."""
 
-    # By option: its special dice, and its whole pool.
-    options: dict[str, tuple[Die, ...]]
-    pools: dict[str, GamePool]
-    goal: Node
-    # The result in which costs are counted.
-    price: Node
-    # For each special die that is an option by itself.
-    balances: dict[Die, Balance]
+    def __init__(self, setup: Setup, pool: GamePool, goal: Node) -> None:
+        check_swappable(setup.game, pool)
+        self._setup, self._goal = setup, goal
+        # By option: its special dice, and its whole pool.
+        self.options = swaps(setup.game, pool)
+        self.pools = {name: swapped(pool, specials) for name, specials in self.options.items()}
+        # The result in which costs are counted.
+        self.price = price_of(setup)
+        # The effect of each special die that is an option by itself.
+        singles = (specials[0] for specials in self.options.values() if len(specials) == 1)
+        self.effects = {die: effect_of(die, setup) for die in singles}
+
+    @cached_property
+    def balances(self) -> dict[Die, Balance]:
+        return {die: balance_of(self._setup, self._goal, die) for die in self.effects}
 
     @property
     def nodes(self) -> list[Node]:
         sides = (node for each in self.balances.values() for node in (each.rest, each.effect))
-        return list(dict.fromkeys([self.goal, self.price, *sides]))
+        return list(dict.fromkeys([self._goal, self.price, *sides]))
 
     @property
     def dice(self) -> list[Die]:
         return list(dict.fromkeys(die for pool in self.pools.values() for die, _ in pool))
-
-
-def stakes_of(setup: Setup, pool: GamePool, goal: Node) -> Stakes:
-    check_swappable(setup.game, pool)
-    options = swaps(setup.game, pool)
-    singles = (specials[0] for specials in options.values() if len(specials) == 1)
-    return Stakes(
-        options,
-        {name: swapped(pool, specials) for name, specials in options.items()},
-        goal,
-        price_of(setup),
-        {die: balance_of(setup, goal, die) for die in singles},
-    )
 
 
 def price_of(setup: Setup) -> Node:
@@ -131,7 +126,7 @@ def _other_terms(node: Node, effect: Node) -> dict[Node, Number]:
 
 
 def _weight_of(part: dict[Node, Number], whole: dict[Node, Number]) -> Fraction | None:
-    """How many times over one sum of terms holds another; None unless that is above 0."""
+    """The k for which `whole` holds k times each term of `part`; None unless one k > 0 fits."""
     ratios = {Fraction(whole.get(term, 0)) / weight for term, weight in part.items()}
     return ratios.pop() if len(ratios) == 1 and min(ratios) > 0 else None
 

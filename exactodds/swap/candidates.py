@@ -20,7 +20,7 @@ from exactodds.games.pools import GamePool
 from exactodds.games.setup import Setup
 from exactodds.search.means import means_by_layout
 from exactodds.search.space import Space
-from exactodds.swap.break_even import break_evens, comes_free, stakes_of
+from exactodds.swap.break_even import Stakes, break_evens, comes_free
 from exactodds.swap.trades import costs_of
 
 _BreakEvens: TypeAlias = tuple[tuple[str, Fraction | None], ...]
@@ -104,7 +104,7 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Candidates(Drawable):
-    """The layouts that were asked for, in order. Index it, or loop over it."""
+    """The layouts that were asked for, in order, as a sequence."""
 
     _listed: tuple[Candidate, ...]
     _trial: Trial = field(compare=False)
@@ -134,7 +134,7 @@ def every_candidate(
     setup: Setup, pool: GamePool, goal: Goal, space: Space
 ) -> tuple[list[Candidate], Cutoff | None]:
     """Only the dice that `space` tries may have unknown faces."""
-    stakes = stakes_of(setup, pool, goal.node)
+    stakes = Stakes(setup, pool, goal.node)
     layouts, means = means_by_layout(setup, stakes.pools, stakes.nodes)
     goals, subject = means[goal.node], Subject(goal=goal.text)
     costs = {die.name: means[stakes.price].gaps(KEEP, die.name) for die in stakes.balances}
@@ -143,7 +143,7 @@ def every_candidate(
         for die, each in stakes.balances.items()
     }
     rolls = {name: evaluate(setup, each, goal.node) for name, each in stakes.pools.items()}
-    # Under the placeholders. Every layout has scores of its own, but shares these errors.
+    # Every layout has scores of its own, but shares the error bounds of the placeholders' scores.
     scores = {name: scored(roll) for name, roll in rolls.items()}
 
     @cache

@@ -12,7 +12,7 @@ from exactodds import limits
 from exactodds.decisions.deciding import decide
 from exactodds.decisions.goal import Goal
 from exactodds.decisions.verdict import Verdict
-from exactodds.decisions.working import counted_in_n
+from exactodds.decisions.working import Working, counted_in_n
 from exactodds.errors import EndlessError, NoFormulaError
 from exactodds.games.decks import refuse_deck
 from exactodds.games.evaluate import evaluate, guessed, seen_by, working_of
@@ -23,7 +23,7 @@ from exactodds.games.pools import GamePool, Terms, gathered
 from exactodds.games.setup import Setup
 from exactodds.notation.linear import linear
 from exactodds.notation.syntax import Name, Node
-from exactodds.swap.aim import aim_of
+from exactodds.swap.aim import Aim, aim_of
 from exactodds.swap.break_even import Balance, balance_of, price_of
 from exactodds.swap.chances import Chances, chances_of, nodes_shown
 from exactodds.swap.options import check_swappable, swapped, swaps
@@ -57,9 +57,16 @@ class BreakEven(NamedTuple):
 
 class SwapInN(SwapSubject, frozen=True, kw_only=True):
     pool: str
+    aim: Aim
+    guessed: tuple[str, ...]
+    certain: bool | None
+    products: Working
     evens: tuple[BreakEven, ...]
     # The chances at the first few n.
     chances: Mapping[int, Chances]
+
+    def working(self) -> Working:
+        return self.products
 
     def break_evens(self) -> Mapping[str, Expr | None]:
         return {each.die.name: each.formula for each in self.evens}
@@ -173,7 +180,7 @@ class _Pools:
     def _change(self, term: Node, layout: Layout, view: object) -> object:
         """What each option adds to a term's mean, against keeping."""
         means = [self.term(term, name, layout) for name in self.options]
-        # Below its start a formula says nothing, so equal ones may yet differ there.
+        # A formula holds only from its start, so two means with one formula may differ before it.
         early = view if any(mean.start > self.first for mean in means) else None
         return tuple((mean - means[0]).terms for mean in means), early
 

@@ -1,10 +1,10 @@
 """What every swap verdict knows, whether the number of dice is given or free."""
 
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 
 from exactodds.core.numerals import Number
 from exactodds.decisions.verdict import Subject, Yardstick
-from exactodds.decisions.working import Working
 from exactodds.games.model import KEEP, Game, Value
 from exactodds.swap.aim import Aim
 from exactodds.text import words
@@ -17,16 +17,24 @@ def option_title(game: Game, option: str) -> str:
 class SwapSubject(Subject, frozen=True, kw_only=True):
     game: Game
     settings: Mapping[str, Number]
-    aim: Aim
-    # The dice whose unknown faces touch the figures.
-    guessed: tuple[str, ...]
-    # Whether some one option is best under every layout; None if not proved either way.
-    certain: bool | None
-    products: Working
     # The settings whose values are rolls, as typed.
     rolls: Sequence[tuple[str, str]] = ()
     # In a sequence, the settings that each attack has for itself.
     own_settings: Sequence[Mapping[str, Value]] = ()
+
+    @property
+    @abstractmethod
+    def aim(self) -> Aim: ...
+
+    @property
+    @abstractmethod
+    def guessed(self) -> tuple[str, ...]:
+        """The dice whose unknown faces touch the figures."""
+
+    @property
+    @abstractmethod
+    def certain(self) -> bool | None:
+        """Whether some one option is best under every layout; None if not proved either way."""
 
     def title(self, option: str) -> str:
         return option_title(self.game, option)
@@ -38,9 +46,6 @@ class SwapSubject(Subject, frozen=True, kw_only=True):
             return None
         unit = f", in {count.many}" if weights.get(count.name) == 1 else ""
         return Yardstick(KEEP, f"gain over keeping{unit}")
-
-    def working(self) -> Working:
-        return self.products
 
     def is_certain(self) -> bool | None:
         return self.certain

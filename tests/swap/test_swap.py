@@ -1,9 +1,13 @@
+import copy
+import pickle
 from fractions import Fraction as F
 from itertools import combinations_with_replacement, product
 
 import pytest
 
 import exactodds as eo
+from exactodds.errors import TooLargeError
+from exactodds.swap import trades
 from exactodds.swap.trades import swap_of
 from tests.oracle import SKIRMISH, enumerated, mean
 
@@ -197,6 +201,52 @@ def test_a_die_that_removes_its_effect_is_priced_in_the_goals_own_result(run, ga
         dice.gun = { faces = ["jam", "2 shot"] }
         dice.oiled = { replaces = "gun", effect = "jam", faces = ["blank", "shot"] }
     """)
-    assert "Oiled costs 1/2 range, and removes 1/2 jam." in run.text(
+    assert "Oiled costs 1/2 range, and removes 1/2 of a jam." in run.text(
         "swap", "1 gun", "--game", path
     )
+
+
+def test_the_scores_wait_for_nothing_else(monkeypatch):
+    for name in ("means_by_layout", "chances_of", "working_of", "evaluate"):
+        monkeypatch.setattr(trades, name, lambda *given: pytest.fail("Nobody read this."))
+    # Suppression's faces have one strike fewer than a black die's.
+    verdict = eo.swap("3 black", goal="hits")
+    assert verdict.scores["keep"] - verdict.scores["suppression"] == F(1, 6)
+    assert verdict.advice == "keep"
+
+
+@pytest.mark.parametrize(
+    ("pool", "goal"),
+    [("2 red + 1 black", None), ("1 black then 1 red", "hits + d2"), ("2 red", lambda r: r.hits)],
+)
+@pytest.mark.parametrize(
+    "copied", [copy.copy, copy.deepcopy, lambda v: pickle.loads(pickle.dumps(v))]
+)
+def test_a_verdict_is_a_value_before_any_of_it_is_read(pool, goal, copied):
+    twin, verdict = copied(eo.swap(pool, goal=goal)), eo.swap(pool, goal=goal)
+    assert twin == verdict and hash(twin) == hash(verdict)
+    assert eo.render(twin, explain=True) == eo.render(verdict, explain=True)
+
+
+@pytest.mark.parametrize("result", ["price", "effect", "count"])
+def test_a_fault_outside_the_goal_comes_from_the_call(result):
+    game = {
+        "symbols": ["hit"],
+        "goal": "hit",
+        "priced_in": "price",
+        "main_count": {"of": "count"},
+        "results": dict.fromkeys(["price", "effect", "count"], "hit") | {result: "1 / hit"},
+        "dice": {
+            "plain": {"faces": ["hit", "blank"]},
+            "odd": {"replaces": "plain", "effect": "effect", "faces": ["2 hit", "blank"]},
+        },
+    }
+    with pytest.raises(eo.ExactOddsError, match="zero"):
+        eo.swap("2 plain", game=game)
+
+
+def test_what_is_read_later_is_under_the_limits():
+    verdict = eo.swap("1000000 black", goal="hits")
+    assert verdict.margin == F(1, 6)
+    with pytest.raises(TooLargeError):
+        eo.render(verdict)
