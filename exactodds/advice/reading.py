@@ -24,10 +24,14 @@ _VERBS = {"keep", "reroll", "turn", "pay", "pass", "use", "set"}
 
 
 class Reader(NamedTuple):
-    """`faces` reads the items between commas. `options` are the names in a game's `choose`s."""
+    """`faces` reads the items between commas. `options` are the names in a game's `choose`s.
+
+    An option may have any of the `names` with spaces for its underscores, as the advice does.
+    """
 
     faces: Callable[[Sequence[object], Shown], list[TypedFace]]
     options: Collection[str] = ()
+    names: Collection[str] = ()
 
     def shown(self, typed: Typed, field: str) -> Shown:
         """`OPTION then OPTION then FACES`, of which any part may be left out."""
@@ -41,7 +45,7 @@ class Reader(NamedTuple):
         items = list(typed) if isinstance(typed, Iterable) else [typed]
         pairs = [item.partition("=") for item in items if isinstance(item, str) and "=" in item]
         faces = [item for item in items if not (isinstance(item, str) and "=" in item)]
-        shown = Shown(field, taken=taken)
+        shown = Shown(field, taken=[words.rejoined(each, self.names) for each in taken])
         values = {
             words.lower(name.strip()): _number(value, shown, f"a value as in {name.strip()}=1")
             for name, _, value in pairs
@@ -49,7 +53,8 @@ class Reader(NamedTuple):
         return shown._replace(faces=self.faces(faces, shown) if faces else None, values=values)
 
     def _is_option(self, text: str) -> bool:
-        return words.lower(text) in self.options or words.lower(text).partition(" ")[0] in _VERBS
+        typed = words.rejoined(words.lower(text), self.options)
+        return typed in self.options or typed.partition(" ")[0] in _VERBS
 
 
 def reader_of_numbers(dice: int, is_face_or_total: Callable[[int], bool]) -> Reader:
@@ -82,7 +87,7 @@ def reader_of_symbols(game: Game) -> Reader:
             )
         texts = [text for item in items if (text := str(item).strip())]
         if len(texts) == 1 and _is_several(texts[0], game):
-            texts = texts[0].split()
+            texts = words.rejoined(texts[0], game.symbols).split()
         return [
             TypedFace(
                 _meanings(face, game),
@@ -93,7 +98,7 @@ def reader_of_symbols(game: Game) -> Reader:
 
     choices = (step for step in every_step(game.steps) if isinstance(step, Choose))
     names = {words.lower(option.name) for step in choices for option in step.options}
-    return Reader(faces, {name for name in names if not _is_a_face(name, game)})
+    return Reader(faces, {name for name in names if not _is_a_face(name, game)}, game.symbols)
 
 
 def _number(given: object, shown: Shown, example: str = "the faces as in 1,2,3,5,5") -> Number:
@@ -109,14 +114,18 @@ def _meanings(text: str, game: Game) -> tuple[Face, ...]:
     """A face as a file writes it; or `both down` for both_down, or `focus` for attack_focus."""
     if (name := NUMBER_NAMES.get(text.strip(), "")) in game.symbols:
         text = name
+    alphabet, joined = Alphabet(words.Index(game.symbols), game.letters), []
+    if (whole := words.rejoined(text, game.symbols)) != text:
+        joined.append(read_face(whole, alphabet))
     try:
-        return (read_face(text, Alphabet(words.Index(game.symbols), game.letters)),)
+        # With the symbols hit, crit and crit_hit, `crit hit` could be one of them or two.
+        return (*joined, read_face(text, alphabet))
     except ExactOddsError:
         typed = "_" + "_".join(words.lower(text).split())
-        meant = [symbol for symbol in game.symbols if f"_{symbol}".endswith(typed)]
-        if not meant:
+        ending = [Symbols(**{s: 1}) for s in game.symbols if f"_{s}".endswith(typed)]
+        if not (joined or ending):
             raise
-        return tuple(Symbols(**{symbol: 1}) for symbol in meant)
+        return tuple(joined or ending)
 
 
 def _is_several(text: str, game: Game) -> bool:

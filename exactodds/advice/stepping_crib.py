@@ -82,7 +82,8 @@ def _aside(script: Script, step: Select, cases: Sequence[_Case]) -> list[list[st
         roll = -rejects - len(every.picked), wording.listed(every.picked, join=", ".join)
         lines += [(roll, line) for line in _Sheet(step, own, script, {}).lines(usual=every)]
     rows = [
-        [f"{-size} dice", dice, *line] for (size, dice), line in sorted(lines, key=itemgetter(0))
+        [words.counted(-size, "die"), words.spaced(dice), *line]
+        for (size, dice), line in sorted(lines, key=itemgetter(0))
     ]
     return [*rows, ["any", "any", "otherwise" if rows else "always", "take all that you may"]]
 
@@ -241,7 +242,7 @@ class _Sheet:
         shown, faces = " or ".join(map(wording.face_in_words, heap.faces)), set(heap.faces)
         others = (other for other in self._in_view if other.name != heap.name)
         is_shared = any(faces.intersection(other.faces) for other in others)
-        return f"{shown} ({heap.kind.name})" if is_shared else shown
+        return words.spaced(f"{shown} ({heap.kind.name})" if is_shared else shown)
 
     def _value(self, name: str) -> str:
         """What a remembered number counts."""

@@ -100,13 +100,17 @@ def _gist(option: str) -> Counter[str]:
 
 def said(action: Action, dice: str = "") -> str:
     """What to do, in lower case. `dice` may give other words for the dice picked."""
+    return words.spaced(_said(action, dice))
+
+
+def _said(action: Action, dice: str) -> str:
     if action.forced:
         return ", then ".join([*map(said, action.forced), said(action._replace(forced=()), dice)])
     if action.is_hold:
         return _hold(action.left, action.picked)
     payment = _payment(action.price)
     if action.verb in ("reroll", "turn") and not (dice or action.picked):
-        kept = f"keep the {action.label.replace('_', ' ')}" if action.label else "turn no dice"
+        kept = f"keep the {action.label}" if action.label else "turn no dice"
         return kept if action.verb == "turn" else "keep all the dice"
     dice = dice or words.listing(_counted(action))
     # "The 1" is a face, where a bare "1" would be taken for a number of dice.
@@ -148,7 +152,7 @@ def _hold(kept: Sequence[Lying], again: Sequence[Lying]) -> str:
 
 
 def _payment(price: Price | None) -> str:
-    return f"spend {price.amount} {price.name.replace('_', ' ')}" if price else ""
+    return f"spend {words.counted(price.amount, price.name)}" if price else ""
 
 
 def listed(

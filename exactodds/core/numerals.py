@@ -88,8 +88,16 @@ def exact(value: Number) -> str:
     return top if value.denominator == 1 else f"{top}/{_digits(value.denominator)}"
 
 
-def is_short(value: Number, digits: int = 6) -> bool:
-    """Whether a reader can take in the fraction at a glance."""
+def is_plain(value: Number) -> bool:
+    """Whether a reader takes in the number at a glance: 25/108, but not 15869/1296.
+
+    No sentence or table puts any other fraction beside a figure.
+    """
+    return is_short(value, 3) and (value.denominator == 1 or abs(value.numerator) < 1000)
+
+
+def is_short(value: Number, digits: int) -> bool:
+    """Whether the denominator has at most so many digits, and the numerator three more."""
     bound = 10**digits
     return bool(value.denominator < bound and abs(value.numerator) < bound * 1000)
 

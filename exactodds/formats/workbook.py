@@ -115,7 +115,7 @@ def _values(row: Row, are_figures: Sequence[bool]) -> list[_Value]:
 
 
 def _label(cell: Cell) -> _Value:
-    """It has no exact column beside it, so it is a number only if that loses nothing."""
+    """A label has no exact column beside it, so is a number only if that loses nothing."""
     if isinstance(cell, Numeral | Figure) and unsigned(cell.value) < 10**15:
         return float(cell.value) if float(cell.value) == cell.value else shown(cell)
     return shown(cell)

@@ -131,7 +131,7 @@ def _blocks(body: Iterable[Block]) -> Iterator[Json]:
             case model.Table():
                 yield _table(block)
             case model.Chart():
-                # Its figures are in a table too, and rolls have the answer's own chart.
+                # A chart's figures are in a table too, and rolls have the answer's own chart.
                 pass
             case _:
                 assert_never(block)

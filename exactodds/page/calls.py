@@ -78,7 +78,7 @@ def _download(request: Json) -> str:
     content = bytearray()
     for piece in encoded(report, format):
         content += piece
-        # It is copied as text, as JSON, and for the page.
+        # The content is copied as text, as JSON, and for the page.
         limits.check("this download", memory=8 * len(content))
     return content.decode()
 

@@ -67,7 +67,7 @@ def _has_own_choice(step: Step) -> bool:
 
 
 def _title(game: Game, name: str) -> str:
-    return words.capital(game.labels.get(name) or name.replace("_", " "))
+    return words.capital(game.labels.get(name) or words.spaced(name))
 
 
 def _faces(game: Game, die: Die | None, faces: Iterable[Symbols]) -> list[Json]:
@@ -135,7 +135,7 @@ def _setting_form(game: Game, name: str, setting: Setting) -> Json:
         ]
     return {
         "name": name,
-        "title": words.capital(setting.title or name.replace("_", " ")),
+        "title": words.capital(setting.title or words.spaced(name)),
         "help": words.capital(game.labels.get(name, "")),
         "default": default if isinstance(default := setting.default, str) else exact(default),
         "min": None if least is None else exact(least),

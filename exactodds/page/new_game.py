@@ -78,6 +78,6 @@ def _main_count(symbols: Sequence[str], worths: Sequence[int], effects: Containe
     """Marks the symbol that answers count as a singular, so that they say "2 hits"."""
     for name, worth in zip(symbols, worths, strict=True):
         if worth > 0 and name not in effects:
-            count = {"of": name, "one": name.replace("_", " ")}
+            count = {"of": name, "one": words.spaced(name)}
             return {} if name.endswith("s") else {"main_count": count}
     return {}

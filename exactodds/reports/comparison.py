@@ -10,7 +10,7 @@ from exactodds.decisions.goal import RESULT
 from exactodds.decisions.thresholds import Lead, highest_target
 from exactodds.decisions.verdict import Subject, Verdict, errors_of, is_chance, n_is_free
 from exactodds.reports import phrases
-from exactodds.reports.model import Block, Chart, Paragraph, Records, Report, Row, Table
+from exactodds.reports.model import Block, Chart, Figure, Paragraph, Records, Report, Row, Table
 from exactodds.text import words
 
 _MOST_LEADS = 16
@@ -42,7 +42,7 @@ def _passed_over(verdict: Verdict, compared: Comparison | None) -> list[str]:
     goal, chance = compared.passed_over
     none = "Neither" if len(verdict.scores) == 2 else "None"
     best = f"{phrases.score(chance, True).shown} at best" if chance else "no chance at all"
-    return [f"{none} is likely to get {goal} ({best}), so go by {verdict.goal.replace('_', ' ')}."]
+    return [f"{none} is likely to get {goal} ({best}), so go by {words.spaced(verdict.goal)}."]
 
 
 def _targets(lead: Lead) -> str:
@@ -135,11 +135,13 @@ def report(verdict: Verdict, subject: Subject) -> Report:
     passed_over = _passed_over(verdict, compared)
     end = "lowest" if subject.lowest_wins else "highest"
     goal = f"{verdict.goal} (lowest best)" if subject.lowest_wins else verdict.goal
+    headline = {"the best score": Figure(scores[best[0]]), "the margin": Figure(verdict.margin)}
     flat: list[Row] = [[*row[:2], "yes" if row[3] else "no"] for row in rows]
     return Report(
         words.shorten(" or ".join(map(str, scores)) + "?"),
         [*passed_over, *_lead(verdict)],
         [
+            *phrases.exactly({} if errors else headline),
             ("Goal", f"the {end} result on average" if verdict.goal == RESULT else goal),
             *((name, said) for name, said in readings.items() if said),
         ],

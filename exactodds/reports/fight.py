@@ -8,16 +8,18 @@ from math import lcm
 from exactodds.core.distribution import Distribution, from_weights
 from exactodds.core.numerals import brief
 from exactodds.games.fight import Fight, health_of, rules_of
-from exactodds.reports import odds
+from exactodds.reports import odds, phrases
 from exactodds.reports.model import Block, Chart, Figure, Paragraph, Records, Report, Row, Table
 from exactodds.text import words
 
 
 def report(fight: Fight) -> Report:
+    headline = {f"the chance that {name} wins": _chance(p) for name, p in fight.wins.items()}
+    headline["the mean number of rounds"] = Figure(fight.mean_rounds)
     return Report(
         f"Fight: {' against '.join(fight.wins)}",
         [_lead(fight)],
-        [*rules_of(fight).facts, *_situation(fight)],
+        [*phrases.exactly(headline), *rules_of(fight).facts, *_situation(fight)],
         lambda: _body(fight),
         lambda: _data(fight),
         lambda: _records(fight),
@@ -47,7 +49,7 @@ def _often(chance: Fraction) -> str:
 
 def _lead(fight: Fight) -> str:
     mean, most = fight.mean_rounds, rules_of(fight).most_rounds
-    length = f"{Figure(mean).shown} round{'' if mean == 1 else 's'}"
+    length = words.amount(mean, Figure(mean).shown, "round", "rounds")
     length += "" if fight.rounds.get(int(mean)) == 1 else " on average"
     (name, best), *other = sorted(fight.wins.items(), key=lambda pair: -pair[1])
     if not other and not most:

@@ -297,4 +297,5 @@ def _facts(grid: Grid[Any], cells: Sequence[Sequence[tuple[str, str]]]) -> list[
     return [
         (label if all((label, text) in each for each in cells) else f"{label} (at {place})", text)
         for label, text in (cells[0] if cells else ())
+        if label != phrases.EXACTLY
     ]

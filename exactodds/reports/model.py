@@ -51,9 +51,9 @@ class Figure(NamedTuple):
 
     @property
     def fraction(self) -> str:
-        """The exact value, if it is short and says more than what is shown."""
+        """The exact value, if it is plain and says more than what is shown."""
         worthwhile = self.kind != "exact" and self.value.denominator > 1 and not self.bounded
-        return numerals.exact(self.value) if worthwhile and numerals.is_short(self.value) else ""
+        return numerals.exact(self.value) if worthwhile and numerals.is_plain(self.value) else ""
 
     def __str__(self) -> str:
         return f"{self.shown} ({self.fraction})" if self.fraction else self.shown
@@ -65,7 +65,7 @@ class Marked(NamedTuple):
     mark: str
     figure: Figure | None = None
     fill: int = 0
-    # The figure without what the mark advises. It goes before the mark.
+    # The figure without what the mark advises, which is shown before the mark.
     was: Figure | None = None
 
     @property
@@ -174,7 +174,7 @@ class DrawnFace(NamedTuple):
 
 
 class FaceRow(NamedTuple):
-    """With `named`, it is a key: the faces are small, and each has its name beside it."""
+    """A row that is `named` is a key: the faces are small, and each has its name beside it."""
 
     label: str
     faces: Sequence[DrawnFace]
@@ -190,11 +190,11 @@ class Legend(NamedTuple):
 
 
 class Math(NamedTuple):
-    """`written(notation)` gives it as text, latex, mathml or typst."""
+    """A formula, which `written(notation)` gives as text, latex, mathml or typst."""
 
     label: str
     written: Callable[[str], str]
-    # The lead already gives it as text, so a format that has only text need not repeat it.
+    # Whether the lead gives the formula, so that a format with only text need not repeat it.
     in_lead: bool = False
 
 
@@ -275,5 +275,5 @@ class Report(NamedTuple):
     pieces: int = 1
     # What only --explain adds to the body.
     details: Callable[[], Sequence[Block]] = tuple
-    # What only the printed formats add to it.
+    # What only the printed formats add to the body.
     on_paper: Callable[[], Sequence[Block]] = tuple

@@ -220,13 +220,20 @@ def reading_of(roll: Distribution) -> list[tuple[str, str]]:
     return [("Read as", reading)] if reading else []
 
 
+def _exactly(roll: Distribution, known: Statistics) -> list[tuple[str, str]]:
+    if known.mean is None:
+        return []
+    what = "the chance" if origin_of(roll).yes_no else "the mean"
+    return phrases.exactly({what: Figure(known.mean, bounded=bool(known.cutoff))})
+
+
 def report(roll: Distribution) -> Report:
     finite = listing(roll).roll
     size = len(table_of(finite)[0])
     figures = 4 * min(size, _SUMMARY_ROWS)
     limits.check("showing these chances", time=figures * limits.gcd_time(finite.total.bit_length()))
     origin, known = origin_of(roll), statistics(roll)
-    facts = reading_of(roll)
+    facts = [*_exactly(roll, known), *reading_of(roll)]
     if known.variance and not origin.yes_no:
         error = known.errors.variance or 0
         rough = error > VARIANCE_ERROR and supported(known.variance, error)

@@ -12,12 +12,27 @@ from exactodds.reports.model import Figure, Marked
 from exactodds.text import notes, words
 
 BEST = Marked("yes", fill=1)
+EXACTLY = "Exactly"
+
+_DIGITS_ON_A_LINE = 30
 
 
 def score(
     value: Number, is_chance: bool, *, signed: bool = False, bounded: object = False
 ) -> Figure:
     return Figure(value, "chance" if is_chance else "mean", signed=signed, bounded=bool(bounded))
+
+
+def exactly(figures: Mapping[str, Figure]) -> list[tuple[str, str]]:
+    """A fact that gives the fractions which the lead leaves out, each after what it measures."""
+    said = [
+        f"{what} is {numerals.exact(figure.value)}"
+        if numerals.is_short(figure.value, _DIGITS_ON_A_LINE)
+        else f"{what} is a long fraction, which JSON gives"
+        for what, figure in figures.items()
+        if not (figure.bounded or figure.fraction or figure.value.denominator == 1)
+    ]
+    return [(EXACTLY, "; ".join(said))] if said else []
 
 
 def gap(value: Number, is_chance: bool, *, bounded: bool = False) -> str:
@@ -36,14 +51,14 @@ def gap(value: Number, is_chance: bool, *, bounded: bool = False) -> str:
 
 def short(value: Number) -> str:
     """A fraction where it is easy to take in, else a decimal."""
-    return numerals.exact(value) if numerals.is_short(value, 3) else f"about {Figure(value).shown}"
+    return numerals.exact(value) if numerals.is_plain(value) else f"about {Figure(value).shown}"
 
 
 def span(ends: tuple[Number, Number]) -> str:
     least, most = ends
     if least == most:
         return short(least)
-    if all(numerals.is_short(end, 4) for end in ends):
+    if all(map(numerals.is_plain, ends)):
         return f"{numerals.exact(least)} to {numerals.exact(most)}"
     return f"about {Figure(least, places=3).shown} to {Figure(most, places=3).shown}"
 

@@ -25,6 +25,11 @@ def figure(found: Findings, value: Fraction, *, signed: bool = False) -> Figure:
     return phrases.score(value, found.is_chance, signed=signed, bounded=found.outcomes().cutoff)
 
 
+def _headline(found: Findings) -> Figure:
+    verdict = found.moment and found.moment.verdict
+    return figure(found, verdict.scores[verdict.advice] if verdict else found.score)
+
+
 def _said(found: Findings, value: Fraction) -> str:
     return f"{figure(found, value)}{'' if found.is_chance else ' on average'}"
 
@@ -58,11 +63,9 @@ def _only_if(found: Findings, action: Action, worth: TokenWorth | None) -> list[
     """The advice takes a token to be worth nothing afterwards, so the break-even comes first."""
     if worth is None:
         return []
-    size, unit, token = worth.break_even, found.asked.unit, worth.token.replace("_", " ")
-    amount = _gap(found, size) if found.is_chance else f"{decimal(size)} points of the goal"
-    if unit and not found.is_chance:
-        is_part = size < 1 and unit.one != unit.many
-        amount = f"{decimal(size)} {f'of {words.one_of(unit.one)}' if is_part else unit.many}"
+    size, unit, token = worth.break_even, found.asked.unit, words.forms(worth.token)[0]
+    nouns = (unit.one, unit.many) if unit else words.forms("points of the goal")
+    amount = _gap(found, size) if found.is_chance else words.amount(size, decimal(size), *nouns)
     if action.verb == "reroll":
         dice = wording.said(action._replace(price=None)) if action.left else "reroll"
         return [f"{words.capital(dice)} only if the {token} is worth less than {amount} later."]
@@ -198,11 +201,12 @@ def report(play: BestPlay) -> Report:
 
     asked, dice = found.asked, found.position.dice if found.position else ()
     goal = "the highest result on average" if asked.goal == RESULT else asked.goal
-    rolled = [("Rolled", wording.listed(dice, join=", ".join))] if dice else []
+    rolled = [("Rolled", words.spaced(wording.listed(dice, join=", ".join)))] if dice else []
+    exactly = phrases.exactly({"the chance" if found.is_chance else "the mean": _headline(found)})
     return Report(
         words.shorten(f"Best play for {asked.pool}"),
         _lead(found, moment) if moment else _lead_before_rolling(found),
-        [("Goal", goal), *rolled, *asked.facts, *found.facts],
+        [*exactly, ("Goal", goal), *rolled, *asked.facts, *found.facts],
         body,
         lambda: _data(found),
         lambda: _records(found, plain),

@@ -99,7 +99,7 @@ def charted(records: Records, chart: RollChart) -> Records:
 
 
 def report(rolls: Mapping[str, Distribution]) -> Report:
-    """Its body is left to `blocks`, which needs to be told the view."""
+    """The report's body is left to `blocks`, which needs to be told the view."""
 
     def check_listing() -> None:
         limits.check("listing every chance", time=sum(map(odds.listing_time, rolls.values())))

@@ -24,7 +24,7 @@ def _lines(steps: s.Steps, heading: str, number: str) -> Iterator[tuple[str, str
         return
     yield heading, _sentence(steps)
     for option in _parts(steps)[0]:
-        title = f"Step {number}, option {option.name}"
+        title = f"Step {number}, option {words.spaced(option.name)}"
         yield from _lines(_of_option(option), title, f"{number}.{option.name}")
     yield from step_lines(steps, f"{number}.")
 
@@ -79,25 +79,26 @@ def _said(step: s.Step, says_who: bool) -> str:
         case s.Roll():
             return f"roll {step.text}"
         case s.RollPool():
-            return f"roll the pool's {words.listing(step.kinds)} dice"
+            return f"roll the pool's {_of_kinds(step.kinds, 'dice', 'and')}"
         case s.Reroll():
             return _handled(step, f"reroll {_dice(step)}")
         case s.Turn():
-            return _handled(step, f"turn {_dice(step)} to {step.to}")
+            return _handled(step, f"turn {_dice(step)} to {words.spaced(str(step.to))}")
         case s.Keep():
-            others = f"the other {_kinds(step.kinds)}dice{_showing(step.faces)}"
+            others = f"the other {_of_kinds(step.kinds, 'dice')}{_showing(step.faces)}"
             return _handled(step, f"keep {_dice(step)} and remove {others}")
         case s.Explode():
             limit = f"up to {step.depth} more for one die" if step.depth else "without limit"
-            each = f"each {_kinds(step.kinds)}die{_showing(step.faces)}"
+            each = f"each {_of_kinds(step.kinds, 'die')}{_showing(step.faces)}"
             return f"roll another die for {each}, new dice included, {limit}"
         case s.Add():
-            return f"add {step.symbols}"
+            return f"add {words.spaced(str(step.symbols))}"
         case s.Set():
             return f"set {step.name} = {_text(step.value)}"
         case s.Choose():
             who = _who(step.by_opponent, may_pass=False) if says_who else ""
-            return f"{who}choose {words.listing((each.name for each in step.options), 'or')}"
+            options = (words.spaced(each.name) for each in step.options)
+            return f"{who}choose {words.listing(options, 'or')}"
         case s.Optional():
             return _who(step.by_opponent, may_pass=True) + _phrase(step.steps, says_who=False)
         case s.Spend():
@@ -109,10 +110,10 @@ def _said(step: s.Step, says_who: bool) -> str:
             turn = turn.steps[0] if isinstance(turn, s.OwnTable) else turn
             may_not_pay = isinstance(turn, s.Handling) and turn.may_pass and s.price_of([turn])
             limit = "up to " if may_not_pay or isinstance(turn, s.Optional) else ""
-            repeating = f"repeating {limit}{_number(step.count)} times, "
+            repeating = f"repeating {limit}{_times(step.count)}, "
             return repeating * (step.count.node != ONE) + _phrase(step.steps)
         case s.Until():
-            most = f", at most {_number(step.most)} times" if step.most else ""
+            most = f", at most {_times(step.most)}" if step.most else ""
             return f"{_phrase(step.steps)}; repeat until {_text(step.condition)}{most}"
         case s.OwnTable():
             return f"{_phrase(step.steps)}; then the dice just rolled leave, and their totals stay"
@@ -137,28 +138,32 @@ def _who(by_opponent: bool, *, may_pass: bool) -> str:
 
 
 def _paid(price: s.Price, action: str) -> str:
-    return f"spend {price.amount} {price.name}" + (f" to {action}" if action else "")
+    return f"spend {words.counted(price.amount, price.name)}" + (f" to {action}" if action else "")
 
 
 def _dice(step: s.Handling) -> str:
-    count, kinds = step.how_many, _kinds(step.kinds)
+    count, noun = step.how_many, "dice"
     if isinstance(step, s.Keep) and step.may_take_fewer:
-        dice = f"one or more {kinds}dice"
+        number = "one or more"
     elif count is None:
-        dice = f"{'any' if step.may_take_fewer else 'all'} {kinds}dice"
+        number = "any" if step.may_take_fewer else "all"
     elif count.node == ONE:
-        dice = f"1 {kinds}die"
+        number, noun = "1", "die"
     else:
-        dice = f"{'up to ' * step.may_take_fewer}{_number(count)} {kinds}dice"
-    return dice + _showing(step.faces)
+        number = "up to " * step.may_take_fewer + _number(count)
+    return f"{number} {_of_kinds(step.kinds, noun)}{_showing(step.faces)}"
 
 
-def _kinds(kinds: Sequence[str] | None) -> str:
-    return f"{words.listing(kinds, 'or')} " if kinds else ""
+def _of_kinds(kinds: Sequence[str] | None, noun: str, last: str = "or") -> str:
+    return words.kind_of(words.listing(kinds, last), noun) if kinds else noun
 
 
 def _showing(faces: Sequence[Symbols] | None) -> str:
-    return f" showing {words.listing(map(str, faces), 'or')}" if faces else ""
+    return f" showing {words.spaced(words.listing(map(str, faces), 'or'))}" if faces else ""
+
+
+def _times(count: s.Expression) -> str:
+    return "once" if count.node == ONE else f"{_number(count)} times"
 
 
 def _mention(entry: s.Named) -> str:

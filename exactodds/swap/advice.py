@@ -4,10 +4,12 @@ from fractions import Fraction
 
 from exactodds.decisions.verdict import Verdict, is_chance
 from exactodds.games.model import KEEP
+from exactodds.games.setup import set_up
 from exactodds.reports import phrases
 from exactodds.reports.model import Figure
 from exactodds.swap import wording
-from exactodds.swap.chances import Alternative, alternatives
+from exactodds.swap.chances import Alternative, ShownFigure, alternatives
+from exactodds.swap.dangers import is_a_danger
 from exactodds.swap.subject import option_title
 from exactodds.swap.trades import Swap, Trade
 from exactodds.swap.wording import amount, one, worth
@@ -15,11 +17,16 @@ from exactodds.text import words
 
 
 def sentences(verdict: Verdict, swap: Swap) -> list[str]:
+    game, chances = swap.game, swap.chances
+    is_hopeless = chances.is_whole and not any(chances.at_least[1].values())
+    count = one(game, game.main_count.name)
+    hopeless = [f"This attack cannot score {count}, with or without a swap."]
     return [
+        *(hopeless if is_hopeless and not swap.aim.need else []),
         _verdict(verdict, swap),
         *wording.doubt(swap, swap.look_at),
         *(_trade(swap, trade, with_break_even=not is_chance(verdict)) for trade in swap.trades),
-        *_other_needs(verdict, swap),
+        *([] if is_hopeless else _other_needs(verdict, swap)),
     ]
 
 
@@ -28,40 +35,61 @@ def _verdict(verdict: Verdict, swap: Swap) -> str:
     ties = [option_title(game, name) for name in verdict.best if name != advice]
     if swap.aim.need and not any(scores.values()):
         return f"No option can get {game.main_count.counted(swap.aim.need)} with this pool."
+    if safer := _safer(verdict, swap):
+        return _to_avoid(verdict, swap, *safer)
     if advice == KEEP and ties:
         return f"Keep your dice, or swap in {words.listing(ties, 'or')}: they tie for this goal."
     if advice == KEEP:
-        rival = max((name for name in scores if name != KEEP), key=scores.__getitem__)
+        rival = best_swap(verdict)
         title = option_title(game, rival)
         named = f"the best swap, {title}" if len(scores) > 2 else title
         return f"Keep your dice: with {named}, {_change(verdict, swap, rival)}."
-    opening = f"Swap in {option_title(game, advice)}"
-    # In a sequence the dice are stand-ins, one for each attack, under names that no player uses.
-    if not swap.own_settings:
-        opening += f" for {_taken_out(swap, advice)}"
+    opening = words.capital(_action(swap, advice))
     if scores[advice] > scores[KEEP]:
         same = "".join(f" {title} does as well." for title in ties)
         return f"{opening}: {_change(verdict, swap, advice)}.{same}"
-    if rises := _chances_raised(swap, advice):
-        return f"{opening} if you want its effect: it ties for this goal, and raises {rises}."
     free = [t for t in swap.trades if t.is_free and t.die.name in advice.split("+")]
     if not free:
         return f"{opening}: it ties here, and is never worse."
     return f"{opening}: it ties for this goal, and its effect comes free."
 
 
-def _taken_out(swap: Swap, option: str) -> str:
-    """The dice that an option replaces: `a red die and a black die`."""
+def best_swap(verdict: Verdict) -> str:
+    return max((name for name in verdict.scores if name != KEEP), key=verdict.scores.__getitem__)
+
+
+def _action(swap: Swap, option: str) -> str:
+    """`keep your dice`, or `swap in Readiness for a red die`."""
+    if option == KEEP:
+        return "keep your dice"
+    action = f"swap in {option_title(swap.game, option)}"
+    # In a sequence the dice are stand-ins, one for each attack, under names that no player uses.
+    if swap.own_settings:
+        return action
     replaced = (str(swap.game.dice[name].replaces) for name in option.split("+"))
-    return words.listing(f"{words.one_of(name)} die" for name in replaced)
+    return f"{action} for {words.listing(map(wording.a_die, replaced))}"
 
 
-def _chances_raised(swap: Swap, option: str) -> str:
-    """What a tie on average can hide, among the figures that the game shows."""
-    return words.listing(
-        f"the chance of {words.quote(each.title)} {_from_to(each.means[KEEP], each.means[option])}"
-        for each in swap.chances.shown
-        if each.is_chance and each.means[option] > each.means[KEEP]
+def _safer(verdict: Verdict, swap: Swap) -> tuple[str, ShownFigure] | None:
+    """An option that ties with the advice and runs less of some danger; and that danger."""
+    settings = {**swap.settings, **dict(swap.rolls)}
+    tied = [name for name in swap.preferred if name in verdict.best]
+    for figure in () if swap.own_settings else swap.chances.shown:
+        safest = min(tied, key=figure.means.__getitem__)
+        is_lower = figure.is_chance and figure.means[safest] < figure.means[verdict.advice]
+        if is_lower and is_a_danger(set_up(swap.game, settings), swap.pool, figure.title):
+            return safest, figure
+    return None
+
+
+def _to_avoid(verdict: Verdict, swap: Swap, safer: str, danger: ShownFigure) -> str:
+    advice = verdict.advice
+    falls = _from_to(danger.means[advice], danger.means[safer])
+    effect = " for its effect" if safer == KEEP else ""
+    gain = "" if KEEP in verdict.best else f" With either, {_change(verdict, swap, advice)}."
+    return (
+        f"To avoid {danger.title}, {_action(swap, safer)}: the chance of {danger.title} falls "
+        f"{falls}. Otherwise {_action(swap, advice)}{effect}: they tie for this goal.{gain}"
     )
 
 
@@ -99,8 +127,7 @@ def _trade(swap: Swap, trade: Trade, *, with_break_even: bool) -> str:
     if trade.cost:
         costs = f"{'costs' if trade.cost > 0 else 'adds'} {price}"
     else:
-        is_main = game.priced_in == game.main_count.name
-        costs = f"costs no {game.main_count.many if is_main else game.priced_in}"
+        costs = f"costs no {wording.priced(game)}"
     besides = [
         f"{'adds' if change > 0 else 'removes'} {amount(game, abs(change), name)}"
         for name, change in trade.side_effects.items()
@@ -145,7 +172,8 @@ def _alternative(swap: Swap, choice: str, alternative: Alternative) -> str:
         action = "Keep your dice"
     elif set(taken) < set(chosen):
         kept = words.listing(str(game.dice[name].replaces) for name in chosen if name not in taken)
-        action = f"Keep your {kept} dice, and swap in only {option_title(game, option)},"
+        action = f"Keep your {words.kind_of(kept, 'dice')}, and swap in only "
+        action += f"{option_title(game, option)},"
     else:
         action = f"Swap in {option_title(game, option)}"
     example = needs[0]

@@ -33,7 +33,7 @@ def _titles(trial: Trial, options: Sequence[str], joiner: str) -> str:
 
 def _lead(candidates: Candidates, trial: Trial) -> list[str]:
     total = sum(count for _, count in trial.tally)
-    dice = words.listing(each.owner for each in trial.tried)
+    dice = words.listing(words.spaced(each.owner) for each in trial.tried)
     parts = [
         f"{_titles(trial, best, 'or')}{' (a tie)' if best[1:] else ''} in {count:,}"
         for best, count in trial.tally
@@ -57,7 +57,7 @@ def _in_letters(trial: Trial) -> dict[str, str]:
 
 
 def _short(faces: Faces, letters: Mapping[str, str]) -> str:
-    """As in `-, S, SD`; or with no letters, `blank, hit surge ×2`."""
+    """Faces written briefly: `-, S, SD`; or with no letters, `blank, hit surge ×2`."""
     if letters and all(sum(face.values()) <= _MOST_LETTERS for face in faces):
         spelt = ("".join(letter * face[name] for name, letter in letters.items()) for face in faces)
         return ", ".join(each or "-" for each in spelt)
@@ -102,9 +102,9 @@ def _body(candidates: Candidates, trial: Trial) -> list[Block]:
             ]
         )
     if letters:
-        key = (f"{letter} is {symbol}" for symbol, letter in letters.items())
+        key = (f"{letter} is {words.spaced(symbol)}" for symbol, letter in letters.items())
         remarks.append(f"{words.listing([*key, '- is blank'])}.")
-    units = words.listing(dict.fromkeys(unit or POINTS for unit in trial.units), "or")
+    units = words.listing(dict.fromkeys(words.forms(u or POINTS)[1] for u in trial.units), "or")
     remarks.append(
         "The margin is the gap between first and second place, and the gain is that of the best "
         f"swap over keeping. A break-even is what the die's effect must be worth, in {units}, to "
@@ -117,7 +117,7 @@ def _body(candidates: Candidates, trial: Trial) -> list[Block]:
         remarks.append(f"The table leaves out the last {words.counted(left_out, 'layout')}.")
     if merged or left_out:
         remarks.append("JSON and CSV list every one.")
-    columns = [*(f"Faces of {each.owner}" for each in trial.tried), "Best"]
+    columns = [*(f"Faces of {words.spaced(each.owner)}" for each in trial.tried), "Best"]
     columns += [*(["Layouts"] if merged else []), "Margin", "Gain"]
     evens = [option_title(trial.game, name) for name in trial.specials]
     table = Table(
@@ -182,8 +182,11 @@ def report(candidates: Candidates) -> Report:
         ("Pool", f"{described(trial.pool)}, in {trial.game.name}"),
         ("Goal", f"{trial.goal}, with {trial.settings}" if trial.settings else trial.goal),
         *(
-            (f"Known faces of {each.owner}", _written(trial.game.dice[each.owner].known) or "none")
-            for each in trial.tried
+            (
+                f"Known faces of {words.spaced(name)}",
+                _written(trial.game.dice[name].known) or "none",
+            )
+            for name in (each.owner for each in trial.tried)
         ),
         *trial.choosing,
     ]

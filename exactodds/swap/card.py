@@ -37,7 +37,9 @@ _ROWS_ON_A_PAGE, _HEADING_ROWS = 66, 9
 def _key(survey: Survey, guessed: bool) -> FaceRow:
     game = survey.game
     used = {symbol for die in survey.dice for face in die.faces for symbol in face if face[symbol]}
-    faces = [DrawnFace(name, [(sign, 1)]) for name, sign in signs(game).items() if name in used]
+    faces = [
+        DrawnFace(words.spaced(s), [(sign, 1)]) for s, sign in signs(game).items() if s in used
+    ]
     word = stand_in_word(game)
     placeholder = [DrawnFace(f"a {word} face", [], guessed=word)] if guessed else []
     return FaceRow("Symbols", [*faces, *placeholder], named=True)
@@ -69,8 +71,8 @@ def _example(survey: Survey) -> Paragraph:
     ]
     when = f", {survey.said(axis.name, [value])}," if axis.name else ""
     return Paragraph(
-        f"You roll {described(pool)}{when} and you need {game.main_count.counted(need)}. "
-        f"The tables give {words.listing(chances)}.",
+        f"You roll {words.spaced(described(pool))}{when} and you need "
+        f"{game.main_count.counted(need)}. The tables give {words.listing(chances)}.",
         "Example",
     )
 

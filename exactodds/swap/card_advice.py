@@ -8,17 +8,17 @@ from typing import NamedTuple
 from exactodds import limits
 from exactodds.core.distribution import Distribution
 from exactodds.core.numerals import Number, fixed, is_short, percent
-from exactodds.games.evaluate import evaluate
 from exactodds.games.model import KEEP, Die, Shown
 from exactodds.games.pools import GamePool, described
-from exactodds.notation.syntax import Apply, Node
 from exactodds.reports import phrases
-from exactodds.reports.model import Callout, FaceRow, Panel, Reason
+from exactodds.reports.model import Callout, FaceRow, Panel, Paragraph, Reason
 from exactodds.reports.shapes import drawn_faces
+from exactodds.swap.dangers import is_a_danger
 from exactodds.swap.subject import option_title
 from exactodds.swap.survey import Axis, Survey
 from exactodds.swap.trades import swap_of
-from exactodds.swap.wording import POINTS, needing, one, worth
+from exactodds.swap.wording import POINTS, needing, one, priced, worth
+from exactodds.text import words
 
 _SWAP_FILL, _KEEP_FILL = 1, 2
 _EXAMPLE_DICE = 3
@@ -34,8 +34,8 @@ class _Shift(NamedTuple):
     swapped: Fraction
 
     @property
-    def is_plain(self) -> bool:
-        """Whether it is large enough to make a good example."""
+    def is_large(self) -> bool:
+        """Whether the shift is large enough to make a good example."""
         return abs(self.swapped - self.kept) >= Fraction(3, 100)
 
     @property
@@ -46,10 +46,11 @@ class _Shift(NamedTuple):
 def panel(survey: Survey, die: Die) -> Panel:
     game, advice = survey.game, _Advice(survey, die)
     standard = game.dice[str(die.replaces)]
+    faces = [FaceRow(option_title(game, d.name), drawn_faces(game, d)) for d in (standard, die)]
     return Panel(
         option_title(game, die.name),
-        f"in place of one {standard.name} die",
-        [FaceRow(option_title(game, d.name), drawn_faces(game, d)) for d in (standard, die)],
+        f"in place of one {words.kind_of(standard.name)}",
+        [*faces, Paragraph(die.note)] if die.note else faces,
         [
             Callout("SWAP", _SWAP_FILL, [*advice.to_swap()] or [advice.never("keeping")]),
             Callout("KEEP", _KEEP_FILL, [*advice.to_keep()] or [advice.never("swapping")]),
@@ -121,7 +122,7 @@ class _Advice:
         survey, price = self._survey, self._game.priced_in
         most = max(most for _, most in self._evens)
         cost = max(trade.cost_range[1] for trade in self._trades)
-        unit = price.replace("_", " ")
+        unit = priced(self._game)
         costs = f"at most {self._rounded(cost, price, up=True)}" if cost > 0 else f"no {unit}"
         gives = self._gives()
         enough = f"is worth at least {self._rounded(most, self._unit, up=True)}"
@@ -154,7 +155,7 @@ class _Advice:
         found = [(need, shift) for need, shift in moved if (shift.swapped > shift.kept) == rising]
         if not found:
             return
-        need, shift = max(found, key=lambda each: each[1].is_plain)
+        need, shift = max(found, key=lambda each: each[1].is_large)
         example = self._example(shift, self._survey.axis, f"{need}+ {count.many}")
         if all(k > 1 for k, other in moved if other.value == shift.value):
             example += " The chance of 1+ is then unchanged."
@@ -167,7 +168,7 @@ class _Advice:
         most = max(k for k, other in self._by_need if (other.pool, other.value) == case)
         yield Reason(
             f"Sometimes, as when you need {needing(self._game, numbers, most)} from "
-            f"{described(shift.pool)}.",
+            f"{words.spaced(described(shift.pool))}.",
             f"{example} In other cases, look your pool up.",
         )
 
@@ -183,8 +184,8 @@ class _Advice:
             ]
             if not sure:
                 continue
-            shift = max((s for value in sure for s in moved[value]), key=lambda s: s.is_plain)
-            if not self._is_unwelcome(shown, shift):
+            shift = max((s for value in sure for s in moved[value]), key=lambda s: s.is_large)
+            if not is_a_danger(survey.setup(side.at(shift.value)), shift.pool, shown.title):
                 continue
             if len(sure) == len(moved):
                 yield Reason(f"To avoid {shown.title}.", self._example(shift, side, shown.title))
@@ -206,28 +207,14 @@ class _Advice:
         )
         return [shift for shift in shifts if shift.kept != shift.swapped]
 
-    def _is_unwelcome(self, shown: Shown, shift: _Shift) -> bool:
-        """Whether the game's goal is lower than usual on the rolls where this happens."""
-        goal, setup = self._game.goal, self._survey.setup(self._survey.side.at(shift.value))
-
-        def mean(node: Node) -> Fraction:
-            return evaluate(setup, shift.pool, setup.over_symbols(node)).mean()
-
-        if goal is None:
-            return False
-        return mean(Apply("*", (goal.node, shown.of.node))) < mean(goal.node) * shift.kept
-
     def _example(self, shift: _Shift, axis: Axis | None, what: str) -> str:
         name = axis and axis.name
         when = f", when {self._survey.said(name, [shift.value])}" if name else ""
-        return f"{what} with {described(shift.pool)}{when}: {shift.figures}."
+        return f"{what} with {words.spaced(described(shift.pool))}{when}: {shift.figures}."
 
     def _rounded(self, value: Number, name: str, *, up: bool) -> str:
         """So much of a result, rounded the way that keeps a bound true."""
         if is_short(value, 1) and value <= 1:
             return worth(self._game, value, name)
         rounded = Fraction((ceil if up else floor)(value * 100), 100)
-        figure = fixed(rounded, 2).rstrip("0").rstrip(".")
-        if name not in self._game.labels:
-            return f"{figure} {name.replace('_', ' ')}"
-        return f"{figure} {'of' if rounded < 1 else 'times'} {self._game.label(name)}"
+        return worth(self._game, rounded, name, fixed(rounded, 2).rstrip("0").rstrip("."))

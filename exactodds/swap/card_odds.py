@@ -130,13 +130,14 @@ def table(survey: Survey, mix: Mix) -> list[Block]:
     every = [column for column in every if max(column.distinct) >= _SLIGHT]
     columns = [column for column in every if len(column.distinct) > 1]
     constant = [_left_out(c) for c in every if len(c.distinct) == 1 and c.kind != "best"]
-    title = words.capital(" + ".join(die.name for die in mix))
+    title = words.capital(" + ".join(words.spaced(die.name) for die in mix))
     if not columns:
         return [Paragraph(f"{'; '.join(constant) or 'every chance is under 1%'}.", title)]
     names = _option_names(survey, pools[0])
     rows: list[Row] = [
-        ["" if place else described(pool), name, *(each.cell(pool, option) for each in columns)]
+        ["" if place else dice, name, *(each.cell(pool, option) for each in columns)]
         for pool in pools
+        for dice in [words.spaced(described(pool))]
         for place, (option, name) in enumerate(names.items())
     ]
     groups = [_spans([(column.subject,) for column in columns])]

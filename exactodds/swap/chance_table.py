@@ -11,9 +11,13 @@ from exactodds.swap.subject import option_title
 
 
 def chance_table(
-    game: Game, chances: Chances, title: str = "", more: Sequence[Row] = (), best: str | None = None
+    game: Game,
+    chances: Chances,
+    title: str = "",
+    more: Sequence[Row] = (),
+    best: Sequence[str] = (),
 ) -> Table:
-    """A column for each option. `more` holds rows to put last. The column of `best` is filled."""
+    """A column for each option. `more` holds rows to put last. The `best` columns are filled."""
     count = game.main_count
     rows: list[Row] = [
         [f"At least {count.counted(number)}", *(Figure(p, "chance") for p in by_option.values())]
@@ -30,7 +34,7 @@ def chance_table(
         [
             stub,
             *(
-                _filled(c) if name == best else c
+                _filled(c) if name in best else c
                 for name, c in zip(chances.means, cells, strict=True)
             ),
         ]

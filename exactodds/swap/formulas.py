@@ -10,6 +10,8 @@ from exactodds.reports.model import Block, Columns, Heading, Paragraph
 from exactodds.swap.every_size import price_and_break_even
 from exactodds.swap.subject import option_title
 from exactodds.swap.survey import Survey
+from exactodds.swap.wording import priced
+from exactodds.text import words
 
 
 def blocks(survey: Survey) -> list[Block]:
@@ -21,7 +23,7 @@ def blocks(survey: Survey) -> list[Block]:
         return []
     guessed = any(die.unknown for die in game.dice.values())
     text = (
-        f"Each pair is the mean {game.priced_in} of n dice, then the break-even: the mean "
+        f"Each pair is the mean {priced(game)} of n dice, then the break-even: the mean "
         "loss in the rest of the goal from swapping one die, over the mean gain in its effect."
     )
     text += f" These rest on the {stand_in_word(game)} faces." if guessed else ""
@@ -34,7 +36,7 @@ def _pairs(survey: Survey, missing: list[str]) -> Iterator[Columns]:
     game, axis = survey.game, survey.axis
     for die in survey.specials:
         for value in axis.values:
-            at = f", {str(axis.name).replace('_', ' ')} = {brief(value)}" if axis.name else ""
+            at = f", {words.spaced(axis.name)} = {brief(value)}" if axis.name else ""
             try:
                 mean, even, start = price_and_break_even(survey.useful_setup(value), die)
             except (NoFormulaError, EndlessError):

@@ -16,9 +16,9 @@ from exactodds.swap.trades import Swap
 
 
 def _body(verdict: Verdict, swap: Swap) -> list[Block]:
-    table = chance_table(
-        swap.game, swap.chances, more=_goal_rows(verdict, swap), best=verdict.advice
-    )
+    # Where keeping only ties, the lead offers each of the best.
+    best = verdict.best if verdict.advice == KEEP else [verdict.advice]
+    table = chance_table(swap.game, swap.chances, more=_goal_rows(verdict, swap), best=best)
     return [table, *(wording.assurance(swap) if verdict.certain else _layouts(verdict, swap))]
 
 
@@ -48,7 +48,7 @@ def _layouts(verdict: Verdict, swap: Swap) -> list[Block]:
             trade and trade.break_even_range,
         ]
         rows.append([option_title(swap.game, name), *(phrases.span(s) if s else "" for s in spans)])
-    columns = ["Option", "Gain over keeping", f"Cost in {swap.game.priced_in}", "Break-even"]
+    columns = ["Option", "Gain over keeping", f"Cost in {wording.priced(swap.game)}", "Break-even"]
     return [Table(columns, rows, f"Over every layout of {open_faces(swap.game)}")]
 
 
@@ -114,6 +114,14 @@ def _records(verdict: Verdict) -> Records:
     return Records(["option", *columns, "best"], columns, rows)
 
 
+def _exactly(verdict: Verdict, swap: Swap) -> list[tuple[str, str]]:
+    kept, swapped = verdict.scores[KEEP], verdict.scores[advice.best_swap(verdict)]
+    values = {"the gap between keeping and the best swap": abs(swapped - kept)}
+    if is_chance(verdict):
+        values = {"the chance if you keep": kept, "the chance with the best swap": swapped}
+    return [] if swap.bound else phrases.exactly({what: Figure(n) for what, n in values.items()})
+
+
 def _notes(swap: Swap) -> list[str]:
     guessed = [placeholder_note(swap.guessed, drafts_in(swap.game))] if swap.guessed else []
     return [*guessed, phrases.bounded(swap.bound)] if swap.bound else guessed
@@ -123,7 +131,7 @@ def report(verdict: Verdict, swap: Swap) -> Report:
     return Report(
         f"Should I swap? {described(swap.pool)}",
         advice.sentences(verdict, swap),
-        wording.facts(swap, described(swap.pool)),
+        [*_exactly(verdict, swap), *wording.facts(swap, described(swap.pool))],
         lambda: _body(verdict, swap),
         lambda: _data(verdict, swap),
         lambda: _records(verdict),

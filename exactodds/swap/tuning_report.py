@@ -63,7 +63,7 @@ def _wanted(target: Target) -> str:
 
 
 def _outcome(tuning: Tuning, target: Target, value: Fraction) -> str:
-    """As in `Flame is right in 8 of 16 situations`."""
+    """What a candidate does for one target: `Flame is right in 8 of 16 situations`."""
     if target.die is None:
         kind = "chance" if target.is_chance else "mean"
         return f"the {kind} of {words.quote(target.text)} is {_figure(tuning, target, value).shown}"
@@ -75,7 +75,9 @@ def _outcome(tuning: Tuning, target: Target, value: Fraction) -> str:
 
 def _lead(tuning: Tuning) -> list[str]:
     best = tuning.best
-    dice = [f"[{_faces(faces)}] on {name}'s open faces" for name, faces in best.faces.items()]
+    dice = [
+        f"[{_faces(own)}] on {words.spaced(die)}'s open faces" for die, own in best.faces.items()
+    ]
     choice = words.listing([*_assigned(best.values), *dice])
     outcomes = words.listing(
         f"{_outcome(tuning, each, best.figures[each.text])} (wanted {_wanted(each)})"
@@ -109,7 +111,7 @@ def _facts(tuning: Tuning) -> list[tuple[str, str]]:
         "Settings": ", ".join(_assigned(tuning.settings)),
         "Goal": tuning.goal,
         **{
-            f"Settled faces of {name}": _faces(game.dice[name].known) if game else ""
+            f"Settled faces of {words.spaced(name)}": _faces(game.dice[name].known) if game else ""
             for name in tuning.best.faces
         },
         "Situations": f"{count:,}, with equal weight" if count > 1 else "",
@@ -131,7 +133,7 @@ def _candidates(tuning: Tuning) -> list[Block]:
         ]
         for each in shown
     ]
-    stubs = [*best.values, *(f"Open faces of {name}" for name in best.faces)]
+    stubs = [*best.values, *(f"Open faces of {words.spaced(name)}" for name in best.faces)]
     columns = [*stubs, *(target.text for target in tuning.targets), "Miss"]
     remark = "The miss is the largest gap from a target, as a share of that target."
     if len(shown) < listed:
@@ -243,10 +245,14 @@ def report(tuning: Tuning) -> Report:
         notes.append(placeholder_note(tuning.held, drafts_in(game)))
     if tuning.bound:
         notes.append(phrases.bounded(tuning.bound))
+    headline = {
+        words.quote(each.text): _figure(tuning, each, tuning.best.figures[each.text])
+        for each in tuning.targets
+    }
     return Report(
         f"Tuning {game.name if game else tuning.roll}",
         _lead(tuning),
-        _facts(tuning),
+        [*phrases.exactly(headline), *_facts(tuning)],
         lambda: [*_candidates(tuning), *_situations(tuning)],
         lambda: _data(tuning),
         lambda: _records(tuning),

@@ -23,27 +23,39 @@ def _size(value: Number) -> str:
     return phrases.short(value) if is_plain else f"about {Figure(value).shown}"
 
 
-def amount(game: Game, value: Number, name: str) -> str:
-    """`1/6 of a hit on the target`; without a label, `1/6 hits`."""
+def amount(game: Game, value: Number, name: str, figure: str = "") -> str:
+    """`1/6 of a hit on the target`; with no label, `1/6 of a hit`. `figure` replaces the 1/6."""
+    figure, count = figure or _size(value), game.main_count
     if name not in game.labels:
-        return f"{_size(value)} {name}"
+        nouns = (count.one, count.many) if name == count.name else words.forms(name)
+        return words.amount(value, figure, *nouns)
     if value == 1:
         return game.label(name)
-    return f"{_size(value)} {'of' if value < 1 else 'times'} {game.label(name)}"
+    return f"{figure} {'of' if value < 1 else 'times'} {game.label(name)}"
 
 
-def worth(game: Game, value: Number, name: str | None) -> str:
+def worth(game: Game, value: Number, name: str | None, figure: str = "") -> str:
     """An amount, in the main count's own short words if it has them: `1/6 of a hit`."""
     count, name = game.main_count, name or POINTS
     if name != count.name or count.one == count.many:
-        return amount(game, value, name)
-    if value >= 1:
-        return f"{_size(value)} {count.one if value == 1 else count.many}"
-    return f"{_size(value)} of {words.one_of(count.one)}"
+        return amount(game, value, name, figure)
+    return words.amount(value, figure or _size(value), count.one, count.many)
 
 
 def one(game: Game, name: str) -> str:
-    return game.labels.get(name, f"1 {name}")
+    """A result's label; or else `a frozen foe`, or `1 damage`."""
+    single, many = words.forms(name)
+    return game.labels.get(name) or (f"1 {many}" if single == many else words.one_of(single))
+
+
+def priced(game: Game) -> str:
+    """The words for what a swap's cost is counted in: `hits`."""
+    is_main = game.priced_in == game.main_count.name
+    return game.main_count.many if is_main else words.forms(game.priced_in)[1]
+
+
+def a_die(kind: str) -> str:
+    return words.one_of(words.kind_of(kind))
 
 
 def setting_is(game: Game, name: str, values: Sequence[Number]) -> str:
@@ -53,7 +65,7 @@ def setting_is(game: Game, name: str, values: Sequence[Number]) -> str:
     more = " and so on" if values[_VALUES_SAID:] else ""
     if len(clauses) == len(few):
         return words.listing(dict.fromkeys(clauses), "or") + more
-    return f"{name} is {words.listing(map(brief, few), 'or')}{more}"
+    return f"{words.spaced(name)} is {words.listing(map(brief, few), 'or')}{more}"
 
 
 def needing(game: Game, numbers: Sequence[int], most: int | None) -> str:
@@ -111,7 +123,8 @@ def _goal(swap: SwapSubject) -> str:
 def facts(swap: SwapSubject, pool: str) -> list[tuple[str, str]]:
     game = swap.game
     numbers = (setting_is(game, name, [value]) for name, value in swap.settings.items())
-    situation = "; ".join([*numbers, *(f"{name} is {roll}" for name, roll in swap.rolls)])
+    rolls = (f"{words.spaced(name)} is {roll}" for name, roll in swap.rolls)
+    situation = "; ".join([*numbers, *rolls])
     said = {"Pool": f"{pool} ({game.name})", "Situation": situation}
     for number, own in enumerate(swap.own_settings, 1):
         said[f"In attack {number}"] = "; ".join(
@@ -131,9 +144,9 @@ def doubt(swap: SwapSubject, look_at: Sequence[str]) -> list[str]:
     drafts = drafts_in(swap.game)
     depends = "This verdict may depend" if swap.certain is None else "This verdict depends"
     said = []
-    if dice := words.listing(f"{words.one_of(name)} die" for name in look_at if name not in drafts):
+    if dice := words.listing(a_die(name) for name in look_at if name not in drafts):
         said.append(f"{depends} on the unknown faces: go and look at {dice}.")
-    if drafted := words.listing(name for name in look_at if name in drafts):
+    if drafted := words.listing(words.spaced(name) for name in look_at if name in drafts):
         said.append(f"{depends} on which faces you choose for {drafted}, which are a draft.")
     return said
 

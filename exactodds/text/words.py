@@ -1,9 +1,10 @@
-"""Matching what was typed to a known name, and putting names in a sentence."""
+"""Matching what was typed to a known name, and putting names and counts in a sentence."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from fractions import Fraction
 from functools import reduce
 from heapq import nlargest
 from operator import add
@@ -18,6 +19,34 @@ _TRANSATLANTIC = (("fence", "fense"), ("armour", "armor"), ("colour", "color"), 
 # Control codes, line breaks, changes of writing direction, and what is not a character at all.
 _CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _STRAIGHT_QUOTES = str.maketrans("‘’“”„", '\'\'"""')
+
+
+# The nouns of games that have no plural.
+_UNCOUNTED = (
+    "ammo armor armour blood chaos cold courage damage defence defense energy essence fatigue fear "
+    "fire focus food fuel glory gold harm health heat hope hp ice luck magic mana momentum money "
+    "morale poison power rage sanity speed stamina strain strength stress threat vp will wood xp"
+)
+_IRREGULAR = (
+    ("die", "dice"),
+    ("life", "lives"),
+    ("knife", "knives"),
+    ("wolf", "wolves"),
+    ("elf", "elves"),
+    ("hero", "heroes"),
+    ("man", "men"),
+    ("bonus", "bonuses"),
+    ("zombie", "zombies"),
+    ("tie", "ties"),
+    ("axe", "axes"),
+)
+# Words that come after a name's noun, as in "points of damage" and "wounds lost".
+_LINKS = ("of", "on", "in", "to", "per")
+_ENDINGS = ("left", "lost", "slain", "dealt", "taken", "won", "spent", "through", "again", "down")
+_VOWEL_SOUND = (
+    r"(?!uni(?![mnd])|u[b-df-hj-mp-tv-z][aeiou]|eu|ewe|onc?e\b)[aeiou]"
+    r"|hour|hono|honest|heir|(hp|xp|[fhlmnrsx])\b|8|1[18]\b"
+)
 
 
 def straighten(text: str) -> str:
@@ -55,7 +84,8 @@ class Index(dict[str, None]):
 def find(typed: str, names: Names) -> str | None:
     """The name meant: itself, else its one match without accents, else its singular.
 
-    Failing those, the British spelling for the American, or the reverse.
+    Failing those, the British spelling for the American, or the reverse; or the name with
+    underscores for the spaces that a sentence gives it.
     """
     if typed in names:
         return typed
@@ -66,6 +96,7 @@ def find(typed: str, names: Names) -> str | None:
     spellings = [word, *singulars]
     for one, other in (*_TRANSATLANTIC, *(pair[::-1] for pair in _TRANSATLANTIC)):
         spellings += [each.replace(one, other) for each in (word, *singulars) if one in each]
+    spellings += [each.replace(" ", "_") for each in spellings if " " in each]
     for spelling in spellings:
         matches = index.spelt(spelling)
         if len(matches) == 1:
@@ -119,12 +150,71 @@ def listing(items: Iterable[str], last: str = "and") -> str:
     return reduce(add, [*pieces, f" {last} ", final]) if rest else final
 
 
+def spaced(name: str) -> str:
+    """A name as a sentence has it: `attack focus` for attack_focus."""
+    return " ".join(filter(None, name.split("_"))) or name
+
+
+def rejoined(text: str, names: Iterable[str]) -> str:
+    """The text with each of these names as a file writes it, where `spaced` had parted it."""
+    typed = " ".join(lower(text).split())
+    present = (name for name in names if "_" in name and spaced(name) in typed)
+    for name in sorted(present, key=len, reverse=True):
+        parted = r"\s+".join(map(re.escape, spaced(name).split()))
+        text = name.join(re.split(rf"(?i)\b{parted}\b", text))
+    return text
+
+
+def forms(name: str) -> tuple[str, str]:
+    """A name's words for one and for more: `wound lost` and `wounds lost`, or `damage` twice."""
+    parts = spaced(name).split(" ")
+    last = parts[-1]
+    is_participle = last in _ENDINGS or (len(last) > 4 and last[-2:] == "ed" and last[-3] != "e")
+    links = (place for place, part in enumerate(parts) if place and part in _LINKS)
+    noun = next(links, len(parts) - is_participle) - 1
+    if noun < 0:
+        return last, last
+    one, many = (" ".join([*parts[:noun], w, *parts[noun + 1 :]]) for w in _forms(parts[noun]))
+    return one, many
+
+
+def _forms(noun: str) -> tuple[str, str]:
+    if not (noun.isascii() and noun.isalpha() and noun[1:]) or noun in _UNCOUNTED.split():
+        return noun, noun
+    for pair in _IRREGULAR:
+        if noun in pair:
+            return pair
+    if noun.endswith(("sses", "shes", "ches", "xes", "zzes")):
+        return noun[:-2], noun
+    if noun.endswith("ies"):
+        return noun[:-3] + "y", noun
+    if noun[-1] == "s" and noun[-2] not in "sui":
+        return noun[:-1], noun
+    if noun[-1] == "y" and noun[-2] not in "aeiou":
+        return noun, noun[:-1] + "ies"
+    return noun, noun + ("es" if noun.endswith(("s", "sh", "ch", "x", "z")) else "s")
+
+
 def counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+    """Without `many`, `one` may be any name: `1 slot` of slots, `2 lucky charms` of lucky_charm."""
+    return amount(count, f"{count:,}", *(forms(one) if many is None else (one, many)))
+
+
+def amount(size: int | Fraction, figure: str, one: str, many: str) -> str:
+    """A size that is written as `figure`: `1/6 of a hit`, `1 hit`, `1.50 hits`, `1/6 damage`."""
+    if 0 < size < 1 and one != many:
+        return f"{figure} of {one_of(one)}"
+    return f"{figure} {one if size == 1 else many}"
 
 
 def one_of(noun: str) -> str:
-    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+    """With the article for its sound: `an ember`, `a unit`, `an hour`."""
+    return f"{'an' if re.match(_VOWEL_SOUND, fold(spaced(noun))) else 'a'} {spaced(noun)}"
+
+
+def kind_of(kind: str, noun: str = "die") -> str:
+    """`red die` or `red dice`; and of a kind called arcane_die, `arcane die` or `arcane dice`."""
+    return f"{spaced(kind).removesuffix(' die').removesuffix(' dice')} {noun}"
 
 
 def capital(text: str) -> str:

@@ -88,5 +88,7 @@ def test_a_figure_that_a_file_leaves_undefined_does_not_stop_a_swap(game_file):
 def test_a_tie_that_raises_the_chance_to_be_pinned_is_not_called_free(run):
     lead = run.text("swap", "3 green", "--set", "counter_fire=1").splitlines()[0]
     # Any shield pins. Green has one face with shields and Shoot & Scoot two: 1 - (5/6)^2 (4/6).
-    assert "'Pinned' from 42.13% (91/216) to 53.70% (29/54)" in lead
+    assert (
+        "keep your dice: the chance of Pinned falls from 53.70% (29/54) to 42.13% (91/216)" in lead
+    )
     assert "free" not in lead

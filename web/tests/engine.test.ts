@@ -8,7 +8,7 @@ import { DIST, read } from "../build/files";
 import { command, eventually, verdict, withPage, type Visit } from "./harness";
 
 const EVERYDAY = "#odds?roll=4d6kh3";
-const ITS_MEAN = "15869/1296";
+const ITS_MEAN = "mean is 12.24";
 const FORMULA = "#odds?roll=(n)d6";
 /** Many seconds of work, in a loop that reports its progress. */
 const LONG = "#odds?roll=straight(80d80)";

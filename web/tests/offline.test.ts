@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { accessibilityFaults, eventually, offlineStatus, verdict, withPage } from "./harness";
 
 const EVERYDAY = "#odds?roll=4d6kh3";
-const ITS_MEAN = "15869/1296";
+const ITS_MEAN = "mean is 12.24";
 const ALLOWED = { serviceWorkers: "allow" } as const;
 
 test("one visit fetches each file once and says when it is done; the page then works with its host gone", () =>

@@ -48,7 +48,7 @@ for (const [name, openTab] of Object.entries({ Firefox: openFirefox, WebKit: ope
     context.after(() => tab.close());
 
     await tab.open(`${site.url}#odds?roll=4d6kh3`);
-    await shows(tab, "15869/1296");
+    await shows(tab, "mean is 12.24");
     await shows(tab, "Ready for offline use.");
     const large = site.requests.filter((file) => /\.(wasm|zip)$/.test(file));
     assert.deepEqual(large, [...new Set(large)]);
