@@ -218,8 +218,8 @@ class _Progress:
 class Loop(_Progress, Generic[T]):
     """`with Loop("these options", options) as turns: for option in turns: ...`
 
-    It runs on the clock, and its pace is measured. `each` is the least that one turn can take,
-    by which a loop that is plainly too long is refused before it starts.
+    The loop runs on the clock, and its pace is measured. `each` is the least time that one turn
+    can take, so that a loop that is plainly too long is refused before it starts.
     """
 
     __slots__ = ("_clock", "_items", "_token")

@@ -34,12 +34,12 @@ except ModuleNotFoundError as error:
 
 
 def use_flint() -> None:
-    """Use flint from here on. This is for a host that fetches it only when it is needed:
+    """Use flint from here on. A host that fetches flint only when it is needed does as follows.
 
     1. Catch the ModuleNotFoundError whose `name` is "flint", from any question.
     2. Put python-flint where `import flint` finds it.
-    3. Call this, between questions. It raises the same error, and changes nothing, if flint is
-       still missing. A second call is harmless.
+    3. Call `use_flint` between questions. If flint is still missing, the same error is raised and
+       nothing changes. A second call is harmless.
     4. Ask the question again. Nothing needs reloading, and earlier results stay good.
     """
     global flint, _has_flint
@@ -68,7 +68,7 @@ def gcd(first: int, second: int) -> int:
 
 
 def digits(value: int) -> str:
-    """In decimal, however long."""
+    """An integer in decimal, however long."""
     return str(flint.fmpz(value)) if _has_flint else stand_ins.digits(value)
 
 

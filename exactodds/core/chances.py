@@ -111,13 +111,13 @@ class Chances(Weighted):
         return ratio(weighted.numerator, weighted.denominator * self._total)
 
     def _variance(self) -> Fraction:
-        # Over one denominator, as Fraction is slow to reduce long numbers.
+        # The terms share one denominator, as Fraction is slow to reduce long numbers.
         squares = self._weighted_sum(value * value for value in self._numbers())
         spread = squares * self._total - self._weighted_sum(self._numbers()) ** 2
         return ratio(spread.numerator, spread.denominator * self._total**2)
 
     def standard_deviation(self) -> Fraction:
-        """Exact if it is a fraction at all; otherwise rounded down, by under 1 part in 10^20."""
+        """A rational deviation is exact. Any other is rounded down, by under 1 part in 10^20."""
         return square_root(self.variance())
 
     def quantile(self, chance: Number) -> Number:
@@ -142,7 +142,7 @@ class Chances(Weighted):
         return middle
 
     def to_scipy(self) -> Any:
-        """A `scipy.stats` discrete distribution. Its chances are floats."""
+        """A `scipy.stats` discrete distribution, whose chances are floats."""
         from scipy.stats import rv_discrete
 
         values = [v if isinstance(v, int) else float(v) for v in self._numbers()]

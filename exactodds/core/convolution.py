@@ -78,7 +78,7 @@ def sum_numbers(terms: Sequence[Term]) -> WeightTable:
 def sum_of_rolled_count(counts: WeightTable, die: WeightTable) -> WeightTable | None:
     """With N the count's polynomial and D the die's, this is N(D(x)): (d2)d6 is (D + D^2) / 2.
 
-    None where that does not apply, or would be mostly zeros.
+    The result is None if a face is negative or a fraction, or if N(D(x)) would be mostly zeros.
     """
     values, weights = die
     if values[0] < 0 or any(type(value) is not int for value in values):

@@ -35,7 +35,7 @@ class Decay(NamedTuple):
         return sum(self.ratios.values())
 
     def shares(self) -> tuple[list[int], int]:
-        """What each of those terms counts for in the run's total, over one denominator.
+        """What each of a run's first `order` terms counts for in its total, and the denominator.
 
         With the one ratio 1/6, the total is 6/5 of the first term. In general the run's generating
         function times the product of every (1 - ratio * z) is a polynomial; put z = 1.
@@ -54,7 +54,7 @@ class Decay(NamedTuple):
 
 
 def _aligned(decays: Sequence[Decay]) -> tuple[Number, list[dict[Fraction, int]]]:
-    """The shortest period that suits them all, and the ratios of each over that period."""
+    """The shortest period that suits every decay, and the ratios of each over that period."""
     periods = [each.period for each in decays if each.ratios] or [1]
     unit = common_step(periods)
     steps = lcm(*(period // unit for period in periods))
@@ -113,6 +113,6 @@ def of_rounded(decay: Decay) -> Decay:
 
 
 def of_product(first: Decay, second: Decay) -> Decay:
-    """That of one roll's chance of v times the other's."""
+    """The decay of one roll's chance of v, times the other roll's chance of v."""
     period, aligned = _aligned([first, second])
     return Decay(max(first.start, second.start), period, _both(*aligned))

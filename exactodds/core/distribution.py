@@ -34,7 +34,7 @@ class Distribution(Chances, Drawable):
 
     __slots__ = ()
     _endless: ClassVar[bool] = False
-    # In how many directions its outcomes may go on without end.
+    # In how many directions the outcomes may go on without end.
     _open_ends: ClassVar[int] = 0
 
     def __init__(self, weights: outcomes.Weights) -> None:
@@ -56,7 +56,7 @@ class Distribution(Chances, Drawable):
     def _followed_by(
         self, result: Distribution, change: Callable[[Reach], Reach] = lambda own: ANYTHING
     ) -> Distribution:
-        """What one roll of this leads to, with this one's caveats added to its own."""
+        """`result`, which follows from one throw of this roll, with the caveats of both."""
         if self._origin is NO_ORIGIN:
             return result
         sources = [(self, 1), (result, 1)]
@@ -91,7 +91,7 @@ class Distribution(Chances, Drawable):
         result = from_weights(kept)
         if self._origin is NO_ORIGIN:
             return result
-        # As if it were rolled until it meets the condition.
+        # The caveats are those of rolling again until the condition is met.
         rolls = Fraction(self._total, result._total)
         return derived(result, [(self, rolls)], lambda own: ANYTHING if own.degree else own)
 
@@ -110,7 +110,7 @@ class Distribution(Chances, Drawable):
         return self._followed_by(mixture(parts))
 
     def capped(self, highest: Number) -> Distribution:
-        """This roll with every higher outcome counted as `highest`."""
+        """The roll with every higher outcome counted as `highest`."""
         highest = as_number(highest, "The cap")
         stop = bisect_left(self._numbers(), highest)
         if stop == len(self._weights) and not self.cutoff:
@@ -242,12 +242,12 @@ def die(*faces: Hashable) -> Distribution:
 
 
 def from_table(values: Sequence[Number], weights: Sequence[int], total: int) -> Distribution:
-    """From ascending numbers and their positive weights, unchecked."""
+    """A distribution from ascending numbers and their positive weights, unchecked."""
     return object.__new__(Distribution)._fill(values, weights, True, total)
 
 
 def from_weights(weights: Mapping[Any, int], total: int | None = None) -> Distribution:
-    """From positive weights, unchecked. An outcome that is itself a die is rolled."""
+    """A distribution from positive weights, unchecked. An outcome that is a die is rolled."""
     values, ordered, numeric = outcomes.arrange(weights)
     if not numeric:
         for kind in set(map(type, values)):
@@ -285,7 +285,7 @@ def require_numbers(roll: Distribution) -> None:
 
 
 def require_finite(roll: Distribution) -> None:
-    """An endless roll has no table, and says so when asked for it."""
+    """Refuse an endless roll, which raises an error when it is asked for its table."""
     table_of(roll)
 
 
@@ -322,7 +322,7 @@ def derived(
 ) -> Distribution:
     """A result with the caveats of its sources, each given with how often it is rolled.
 
-    `reach` gives the result's from theirs. Without it, a bounded result has no mean.
+    `reach` finds the result's reach from the sources'. Without one, a bounded result has no mean.
     """
     for source, _ in sources:
         if source._origin is not NO_ORIGIN:

@@ -10,7 +10,7 @@ class Drawable:
     __slots__ = ()
 
     def to_pandas(self, *, exact: bool = False) -> Any:
-        """A `pandas.DataFrame`. Its figures are floats, or with `exact` they are `Fraction`s."""
+        """A `pandas.DataFrame` of floats, or with `exact`, of `Fraction`s."""
         from exactodds.questions.frames import frame_of
 
         return frame_of(self, exact)

@@ -36,7 +36,7 @@ LISTING = "list or rank the outcomes left by subtracting it"
 
 
 class Endless(Distribution):
-    """A roll that has a recipe in place of a table. It remembers what it has worked out."""
+    """A roll that has a recipe in place of a table, and remembers what it has worked out."""
 
     __slots__ = ("_known", "_lowest", "_moments", "_recipe")
     _endless = True
@@ -115,11 +115,11 @@ class Endless(Distribution):
         return value
 
     def to_scipy(self) -> Any:
-        """Its last outcome stands for all higher ones, which a float's sum would not notice."""
+        """A SciPy distribution, whose last outcome stands for a tail too small for a float."""
         return self.capped(self.quantile(1 - _BELOW_A_FLOAT) + 1).to_scipy()
 
     def _settled(self, function: Callable[[Any], Any]) -> tuple[Distribution, Any]:
-        """This roll, capped where `function` stops changing, and its value from there on."""
+        """The roll capped where `function` stops changing, and the function's value from there."""
         settled = settling(function, self._lowest + 1)
         if settled is None:
             raise no_exact_method("apply a function that does more than compare it with numbers")
@@ -218,7 +218,7 @@ class Difference(Endless):
         return self._plus._footprint() + self._minus._footprint()
 
     def _between(self, low: Number, high: Number) -> Distribution:
-        """This roll with lower outcomes counted as `low`, and higher ones as `high`."""
+        """The roll with lower outcomes counted as `low`, and higher ones as `high`."""
         if not is_endless(self._plus):
             held = self._plus - self._minus.capped(self._plus.quantile(1) - low)
             held = held.map(lambda value: min(max(value, low), high))
@@ -283,7 +283,7 @@ class Difference(Endless):
 
 
 def recipe_of(roll: Distribution) -> Recipe | None:
-    """None for a finite roll."""
+    """The recipe of an endless roll, or None for a finite one."""
     return roll._recipe if isinstance(roll, Endless) else None
 
 
@@ -299,7 +299,7 @@ class Tail(NamedTuple):
 
 
 def geometric_tail(roll: Distribution) -> Tail | None:
-    """An exploding d6 has one from 5, with a period of 6. A finite roll has an empty one."""
+    """An exploding d6's tail starts at 5, with a period of 6. A finite roll's tail is empty."""
     match recipe_of(roll):
         case None:
             return Tail(top(roll) + 1, 1)

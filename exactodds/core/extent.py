@@ -31,7 +31,7 @@ class Listing(NamedTuple):
 
 
 class Statistics(NamedTuple):
-    """None where there is no way to tell. With a `cutoff`, they are bounded."""
+    """A roll's figures: each is None if it cannot be found, and bounded if there is a `cutoff`."""
 
     mean: Fraction | None = None
     variance: Fraction | None = None
@@ -50,12 +50,12 @@ def listing(roll: Distribution, up_to: Callable[[Distribution], Number] = horizo
 
 
 def held_outcomes(roll: Distribution) -> int:
-    """How many outcomes it keeps in a table, which for an endless roll is none."""
+    """How many outcomes a roll keeps in a table. An endless roll keeps none."""
     return 0 if is_endless(roll) else len(table_of(roll)[0])
 
 
 def exact_else_bounded(roll: Distribution, use: Callable[[Distribution], T]) -> T:
-    """use(roll); if that has no exact method, the same with its explosions stopped."""
+    """use(roll), or where that has no exact method, use() of the roll with explosions stopped."""
     try:
         return use(roll)
     except EndlessError:

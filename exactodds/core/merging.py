@@ -39,7 +39,7 @@ def mixed(parts: Sequence[tuple[WeightTable, int, int]]) -> dict[Any, int]:
     merged: dict[Any, int] = {}
 
     def scaled(part: tuple[WeightTable, int, int]) -> Iterator[tuple[Any, int, int]]:
-        """Its outcomes and weights, each with the factor that brings it to the common total."""
+        """A roll's outcomes and weights, with the factor that brings them to the common total."""
         (values, weights), total, share = part
         limits.check(_MIXING, memory=max(len(merged), len(values)) * (100 + bits // 8))
         return zip(values, weights, repeat(share * (common // total)))

@@ -60,7 +60,7 @@ class Origin(NamedTuple):
     # What is proven of a bounded or endless roll, both with its explosions stopped and without.
     reach: Reach = ANYTHING
     other_reading: Callable[[], OtherReading | None] | None = None
-    # What the result was read from, which saving it must not replace.
+    # The files that the result was read from, which saving the result must not overwrite.
     files: tuple[Path, ...] = ()
 
 
@@ -94,7 +94,7 @@ def caveats(sources: Iterable[tuple[Origin, Number]]) -> Origin:
 
 
 def warn_if_bounded(cutoff: Cutoff | None) -> None:
-    """For a public function to call, so that the warning points at its caller."""
+    """Warn of a cutoff. A public function calls this, so that the warning points at user code."""
     if cutoff:
         beyond = scientific(cutoff.beyond) if cutoff.beyond else "0"
         message = (

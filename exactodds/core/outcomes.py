@@ -70,7 +70,7 @@ def _plain(value: object) -> object:
 
 
 def _in_order(values: Collection[Any]) -> list[Any]:
-    """Sorted if they can be, else as they came."""
+    """The values sorted, or in their given order if they cannot be compared."""
     try:
         return sorted(values)
     except TypeError:
@@ -107,7 +107,7 @@ def add(terms: Sequence[Term], numeric: bool) -> WeightTable:
 def add_drawn(
     cards: Sequence[Any], copies: Sequence[int], count: int, numeric: bool
 ) -> WeightTable:
-    """As `add`, for so many cards drawn without replacement."""
+    """The sum of so many cards drawn without replacement."""
     if numeric:
         sums, weights = sum_drawn([(card,) for card in cards], copies, count)
         return [total for (total,) in sums], weights

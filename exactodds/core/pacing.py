@@ -9,7 +9,7 @@ from exactodds import limits
 
 T = TypeVar("T")
 
-# So many turns of ordinary work pass between looks. A loop of no more need not be paced at all.
+# The turns of ordinary work between looks at the clock. A shorter loop is not paced at all.
 BATCH = 64
 
 

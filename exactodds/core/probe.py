@@ -44,7 +44,7 @@ class _Undecided(Exception):
 
 
 class _AnyValueFrom:
-    """Stands for every value from `start` up, or with a `sign` of -1 down. It only compares."""
+    """A stand-in for every value from `start` up (down if `sign` is -1), which only compares."""
 
     __hash__ = None  # type: ignore[assignment]
 

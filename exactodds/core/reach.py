@@ -55,7 +55,7 @@ class Reach(Struct, frozen=True):
         return replace(self, least=least, most=max(self.most, -self.least))
 
     def __mul__(self, other: Reach) -> Reach:
-        """Also the sum of so many separate rolls of the other."""
+        """The reach of a product, and also of the sum of so many separate rolls of `other`."""
         ends = [_product(a, b) for a in (self.least, self.most) for b in (other.least, other.most)]
         scale = None if self.scale is None or other.scale is None else self.scale * other.scale
         is_whole = self.is_whole and other.is_whole
@@ -85,7 +85,7 @@ class Reach(Struct, frozen=True):
         return result
 
     def _raised(self, most: End) -> Reach:
-        """To any whole power from 1 to `most`."""
+        """The reach of the roll raised to any whole power from 1 to `most`."""
         least, size = (0 if self.least >= 0 else -inf), abs(self).most
         if size <= 1:
             return _made(max(least, -1), 1, self.is_whole)
@@ -98,13 +98,13 @@ class Reach(Struct, frozen=True):
         return _made(max(least, -top), top, self.is_whole, scale, self.degree * times)
 
     def rounded(self) -> Reach:
-        """To a whole number, up or down."""
+        """The reach of the roll rounded up or down to a whole number."""
         least = self.least if self.least == -inf else floor(self.least)
         most = self.most if self.most == inf else ceil(self.most)
         return replace(self._beside(ONE, least, most), is_whole=True)
 
     def either(self, other: Reach) -> Reach:
-        """One or the other, however that is decided."""
+        """The reach of a choice between two rolls, however the choice is made."""
         return self._beside(other, min(self.least, other.least), max(self.most, other.most))
 
     def higher(self, other: Reach) -> Reach:
@@ -117,7 +117,7 @@ class Reach(Struct, frozen=True):
         return self.either(ZERO)
 
     def _beside(self, other: Reach, least: End, most: End) -> Reach:
-        """For a roll that is no larger than the sizes of the two together."""
+        """The reach of a roll that is no larger than the sizes of these two added together."""
         scale = None if self.scale is None or other.scale is None else self.scale + other.scale
         is_whole = self.is_whole and other.is_whole
         return _made(least, most, is_whole, scale, max(self.degree, other.degree))

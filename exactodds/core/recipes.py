@@ -230,7 +230,7 @@ class Rounded(Recipe, frozen=True):
 
 
 class Given(Recipe, frozen=True):
-    """A roll, given that it is an outcome of `allowed` or is higher than them all.
+    """A roll, given that it shows an outcome of `allowed` or anything above those outcomes.
 
     An exploding d6 given `x != 2` allows 1 and 3, and so everything from 3 up.
     """

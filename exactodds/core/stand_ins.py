@@ -12,7 +12,7 @@ from operator import add
 
 from exactodds import limits
 
-# For one step, by estimates made for native code. WebAssembly is a few times slower.
+# The limit on one step, by estimates made for native code. WebAssembly is a few times slower.
 _LONGEST_STEP = 300 * limits.MILLISECOND
 # Python can be set to refuse to print an integer of over 640 digits.
 _PRINTABLE_BITS = 2000
@@ -63,7 +63,7 @@ class Poly:
         return Poly(_product(self._terms, other._terms if isinstance(other, Poly) else [other]))
 
     def __truediv__(self, divisor: int) -> "Poly":
-        """By a number that divides every coefficient."""
+        """The quotient by a number that divides every coefficient."""
         return Poly([term // divisor for term in self.coeffs()])
 
     def degree(self) -> int:

@@ -58,7 +58,7 @@ class Symbols(Mapping[str, int]):
         return counts_of(self, names) == counts_of(other, names)
 
     def __hash__(self) -> int:
-        # Linear, so that neither the order of the names nor a count of 0 matters.
+        # The hash is linear, so that neither the order of the names nor a count of 0 matters.
         return sum(map(mul, map(hash, self._names), self._counts))
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -21,7 +21,7 @@ def _both_ways(operation: Callable[[Reach, Reach], Reach]) -> tuple[Any, Any]:
 
 
 class Tracer:
-    """Stands for any number within a reach. Whatever needs the number itself raises an error."""
+    """A stand-in for any number within a reach. Asking for the number itself raises an error."""
 
     __slots__ = ("reach",)
 
@@ -68,7 +68,7 @@ def _parts(outcome: object) -> Iterable[object]:
 
 
 def reach_among(outcomes: Iterable[object]) -> Reach:
-    """Of numbers, tuples of them or `Symbols`; of anything else, nothing is known."""
+    """The reach of numbers, tuples of numbers or `Symbols`. Other outcomes have no known reach."""
     parts = [part for outcome in outcomes for part in _parts(outcome)]
     numbers = [part for part in parts if isinstance(part, int | Fraction)]
     return among(*numbers) if numbers and len(numbers) == len(parts) else ANYTHING
@@ -83,7 +83,7 @@ def shaped_like(outcome: object, reach: Reach) -> object:
 
 
 def traced(function: Callable[..., object], *stand_ins: object) -> Reach:
-    """The reach of a function that only does arithmetic; of any other, nothing is known."""
+    """The reach of a function that only does arithmetic. Other functions have no known reach."""
     try:
         result = function(*stand_ins)
         reach = reduce(Reach.either, map(_of_number, _parts(result)))

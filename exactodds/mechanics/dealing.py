@@ -5,6 +5,7 @@ from math import comb, factorial
 from typing import Any, TypeAlias
 
 from exactodds import limits
+from exactodds.core.convolution import multisets
 from exactodds.errors import ExactOddsError
 from exactodds.mechanics.series import Grid
 from exactodds.mechanics.stocks import WHAT, Stock
@@ -111,6 +112,11 @@ class Dealer:
         row, largest, possible = grid.row, grid.stocks[-1], grid.possible()
         if largest.most_left() < largest.size:
             possible &= (1 << row * (largest.most_left() + 1)) - 1
+        hands = [stock for stock in grid.stocks[:-1] if stock.deal == largest.deal]
+        if largest.deal and hands:
+            # Each way to share the face among the smaller hands of a deal holds a row or more.
+            shares = multisets(len(hands) + 1, min(hands[0].most_shown(), hands[0].rest))
+            limits.check(WHAT, memory=shares * row // 8)
         after: States = {}
         lowest: States = {}
         latest = 0

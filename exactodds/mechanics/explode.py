@@ -42,7 +42,7 @@ class Chain(NamedTuple):
     depth: int | None
 
     def changed(self, change: Callable[[Number], Any]) -> "Chain":
-        """With a roll or value in place of each die's value, once all have exploded."""
+        """The chain with a roll or value in place of each die's value, once all have exploded."""
 
         def follow(outcome: tuple[Number, bool]) -> Any:
             value = change(outcome[0])
@@ -53,7 +53,7 @@ class Chain(NamedTuple):
         return Chain(self.first.then(follow), self.later.then(follow), self.depth)
 
     def overrun(self, depth: int) -> Fraction:
-        """The chance that it would go on past `depth` extra dice."""
+        """The chance that the chain would go on past `depth` extra dice."""
         return _chance_to_explode(self.first) * _chance_to_explode(self.later) ** depth
 
 
@@ -95,7 +95,7 @@ def _cutoff(chain: Chain) -> Cutoff | None:
 
 
 def _total_die_by_die(chain: Chain, depth: int) -> Distribution:
-    """For faces that are not numbers: each pass puts one more die in front of the run."""
+    """The total of faces that are not numbers. Each pass puts one more die before the run."""
     stop, go = split(chain.later)
     run = from_weights(stop | go)
     stopped = [(from_weights(stop), sum(stop.values()))] if stop else []
@@ -157,7 +157,7 @@ def _run(flagged: Distribution, depth: int | None) -> Distribution:
 
 
 def _limited_run(stop: dict[Number, int], go: dict[Number, int], depth: int) -> Distribution:
-    """A run is some goes and then a stop, or else goes to the end.
+    """A run is some dice that explode and one that stops, or else explodes to the full depth.
 
     A d2 to a depth of 1 is 2 * x + x^2 * (x + x^2): a 1 in two ways of four, or a 2 and a d2.
     """

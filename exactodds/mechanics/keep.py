@@ -320,8 +320,8 @@ def highest_by_threshold(
 def _middle(pool: Pool, ranks: range, scores: dict[Number, Number], bits: int) -> Distribution:
     """Deal out the faces from the top; the state is how many dice of each kind are placed.
 
-    For the middle three of 5d6: with no die placed yet, two 6s can fall in C(5, 2) ways. They
-    take ranks 0 and 1, of which only rank 1 is kept, so they add 6 and leave the state at (2,).
+    For the middle three of 5d6: with no die placed yet, two 6s can fall in C(5, 2) ways. The
+    6s take ranks 0 and 1, of which only rank 1 is kept, so they add 6 and leave the state at (2,).
     """
     floor = min(scores.values())
     step = common_step([score - floor for score in scores.values()])

@@ -70,7 +70,7 @@ def highest_of_mixed_dice(
 def _by_number_above(kinds: Sequence[_Split], stop: int) -> Iterator[tuple[int, backend.Poly]]:
     """For each j under `stop`, the polynomial of the rolls with exactly j dice above.
 
-    These are the terms P[j] of G, the product of (below + y * above)^count, as a series in y. With
+    Each is a term P[j] of G, the product of (below + y * above)^count, as a series in y. With
     H = G * above / (below + y * above) for each kind, G's derivative is the sum of count * H, and
     H[j] = above * (P[j] - H[j - 1]) / below. So each term follows from the one before.
 

@@ -13,7 +13,7 @@ from exactodds.errors import ExactOddsError
 from exactodds.mechanics.deck import Deal, Hand, joined, one_card
 
 Pool: TypeAlias = list[tuple[Distribution, int]]
-# As users write one: [d6, d6, d8], {d6: 2, d8: 1}, a hand, or [hand, d6].
+# A pool as users write it: [d6, d6, d8], {d6: 2, d8: 1}, a hand, or [hand, d6].
 GivenPool: TypeAlias = (
     Hand | Iterable[Distribution | Hand] | Mapping[Distribution, int] | Mapping[Any, int]
 )
@@ -94,7 +94,7 @@ def size(pool: Pool) -> int:
 def showing(dice: int, weight: int, *, every: bool = False) -> Iterator[tuple[int, int]]:
     """Each number of these dice that can show a face of this weight, and in how many ways.
 
-    With `every`, they must all show it, as it is their last face.
+    With `every`, the face is the last to be dealt, so all the dice must show it.
     """
     if every:
         yield dice, weight**dice

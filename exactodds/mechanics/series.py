@@ -8,7 +8,7 @@ For 2d6, with slots of two decimal digits, the start is 02 00 00: one way, times
 left. One six gives 02 00, which is two ways with one die left, and two sixes give 01.
 
 Cards need no factorials, as k of c copies fall in C(c, k) ways. With several stocks the slots are
-a grid. Its rows count what is left of the largest, and a long series omits its empty bottom rows.
+a grid, whose rows count what is left of the largest. A long series omits its empty bottom rows.
 """
 
 from collections.abc import Sequence
@@ -39,9 +39,9 @@ class Grid:
         self.strides = [8 * self._slot_bytes]
         for stock in self.stocks:
             self.strides.append(self.strides[-1] * (stock.size + 1))
+            # A series, its next term and the masks are all held at once.
+            limits.check(WHAT, memory=self.strides[-1] // 8 * (2 + 2 * len(groups)))
         self.row, self.length = self.strides[max(len(groups) - 1, 0)], self.strides[-1]
-        # A series, its next term and the masks are all held at once.
-        limits.check(WHAT, memory=self.length // 8 * (2 + 2 * len(groups)))
         self.is_long = bool(groups) and (self.length > _LONG or ways_bits > _WIDE)
         self._masks: dict[tuple[int, int], int] = {}
         self._moves: dict[int, tuple[int, int, int]] = {}

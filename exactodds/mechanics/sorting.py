@@ -54,7 +54,7 @@ def sorted_dice(function: Callable[..., Any], *pools: GivenPool) -> Distribution
 
 
 def _most_rolls(parts: Sequence[Part]) -> int:
-    """At least the number of sorted rolls."""
+    """An upper bound on the number of sorted rolls."""
     return prod(
         _most_hands(part)
         if isinstance(part, Hand)
@@ -112,6 +112,8 @@ def _listed(pools: Sequence[Sequence[Part]]) -> Distribution:
     count = sum(size(as_dice(pool)) for pool in pools)
 
     def step(rolls: tuple[tuple[Any, ...], ...], face: object, *shown: int) -> object:
+        if not any(shown):
+            return rolls
         return tuple([roll + (face,) * n for roll, n in zip(rolls, shown, strict=True)])
 
     start = ((),) * len(pools)

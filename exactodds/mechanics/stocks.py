@@ -4,7 +4,7 @@ Going down the faces of 2d6 + d8, the d8 is alone at 8 and 7. From 6 on, a d8 th
 shown a face is as good as a d6, so the three dice are one stock.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import comb, gcd
 from operator import attrgetter
 from typing import Any
@@ -32,7 +32,7 @@ class Kind:
         self.total = each.total
         self.weights = dict(zip(map(turn_of.__getitem__, faces), weights, strict=True))
         self.first, self.last = min(self.weights), max(self.weights)
-        # At least the length in bits of the number of ways to deal some or all of this part.
+        # An upper bound on the bits in the number of ways to deal some or all of this part.
         self.bits = weight_bits(self.total, self.size) + self.size // 8 + 1
         if self.is_cards:
             self.bits = min(self.bits, self.total + 1)
@@ -71,8 +71,8 @@ class Stock:
         return min(self.size, self.rest) if self.is_cards or not self.rest else self.size
 
 
-def regroupings(kinds: Sequence[Kind], turns: int) -> dict[int, list[list[Kind]]]:
-    """For each turn at which the stocks change, the kinds in each stock."""
+def regroupings(kinds: Sequence[Kind], turns: int) -> Iterator[list[list[Kind]] | None]:
+    """For each turn, the kinds in each stock, or None if the stocks are as before."""
     dice = [kind for kind in kinds if not kind.is_cards]
     shapes: dict[Kind, dict[int, int]] = {}
     changes = {0}
@@ -81,17 +81,18 @@ def regroupings(kinds: Sequence[Kind], turns: int) -> dict[int, list[list[Kind]]
     if len(dice) > len(set(map(attrgetter("pool"), dice))):
         numbers: dict[Hashable, int] = {}
         shapes, changes = {kind: _shapes(kind, numbers) for kind in dice}, set(range(turns))
-    found = {}
     before = None
-    for turn in sorted(changes - {turns}):
-        alike: dict[Hashable, list[Kind]] = {}
-        for kind in kinds:
-            if kind.first <= turn <= kind.last:
-                shape = (kind.pool, shapes[kind][turn]) if kind in shapes else kind
-                alike.setdefault(shape, []).append(kind)
-        if (groups := list(alike.values())) != before:
-            found[turn] = before = groups
-    return found
+    for turn in range(turns):
+        groups = before
+        if turn in changes:
+            alike: dict[Hashable, list[Kind]] = {}
+            for kind in kinds:
+                if kind.first <= turn <= kind.last:
+                    shape = (kind.pool, shapes[kind][turn]) if kind in shapes else kind
+                    alike.setdefault(shape, []).append(kind)
+            groups = list(alike.values())
+        yield None if groups == before else groups
+        before = groups
 
 
 def _shapes(kind: Kind, numbers: dict[Hashable, int]) -> dict[int, int]:

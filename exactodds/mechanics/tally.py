@@ -60,7 +60,7 @@ def tally_parts(
     is_final: Callable[[Any], object] | None = None,
     lowest_first: bool = False,
 ) -> Distribution:
-    """`tally` for pools that are already checked.
+    """A tally of pools that are already checked.
 
     A state for which `is_final` holds is an outcome as it stands, whatever the other dice show.
     Fair dice of several sizes are quicker with the highest face first.
@@ -71,8 +71,8 @@ def tally_parts(
     kinds, certain = _kinds(pools, faces, deals)
     none = (0,) * (len(pools) + len(deals))
     ways_bits = sum([kind.bits for kind in kinds])
-    groups = regroupings(kinds, len(faces))
-    grid = Grid(groups.pop(0, []), 0, ways_bits)
+    changes = regroupings(kinds, len(faces))
+    grid = Grid(next(changes, None) or [], 0, ways_bits)
     dealer = Dealer(step, grid, len(pools))
     bottom, slots = grid.start()
     try:
@@ -82,8 +82,8 @@ def tally_parts(
     ended: States = {}
     with limits.Loop(WHAT, range(len(faces))) as turns:
         for turn in turns:
-            if turn in groups:
-                old, grid = grid, Grid(groups[turn], turn, ways_bits)
+            if turn and (groups := next(changes)) is not None:
+                old, grid = grid, Grid(groups, turn, ways_bits)
                 states, bottoms = _regrouped(old, grid, states, bottoms)
                 dealer = Dealer(step, grid, len(pools))
             if is_final and (final := list(filter(is_final, states))):
@@ -109,7 +109,7 @@ def _kinds(
     """The parts that can fall in several ways; and by turn, the counts of those with one face."""
     turn_of = dict(zip(faces, count()))
     kinds: list[Kind] = []
-    certain: dict[int, Counts] = {}
+    certain: dict[int, list[int]] = {}
     for place, pool in enumerate(pools):
         for part in pool:
             size, deal = (part.size, part.deal) if isinstance(part, Hand) else (part[1], None)
@@ -119,12 +119,12 @@ def _kinds(
                 part, turn_of, place, len(pools) + deals.index(deal) if deal in deals else 0
             )
             if kind.first == kind.last:
-                counts = list(certain.get(kind.first, [0] * (len(pools) + len(deals))))
-                counts[place] += size
-                certain[kind.first] = tuple(counts)
+                if kind.first not in certain:
+                    certain[kind.first] = [0] * (len(pools) + len(deals))
+                certain[kind.first][place] += size
             else:
                 kinds.append(kind)
-    return kinds, certain
+    return kinds, {turn: tuple(counts) for turn, counts in certain.items()}
 
 
 def _regrouped(old: Grid, grid: Grid, states: States, bottoms: States) -> tuple[States, States]:

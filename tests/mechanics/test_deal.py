@@ -142,6 +142,7 @@ A, B = POKER.deal(5, 5)
         (lambda: eo.tally(max, A, [A, B]), "given twice"),
         (lambda: eo.sorted_dice(max, A, A), "given twice"),
         (lambda: eo.sorted_dice(max, A, B), "Too large"),
+        (lambda: eo.tally(max, *POKER.deal(*[5] * 8)), "Too large"),
         (lambda: eo.tally(max, *POKER.deal(*[1] * 52)), "Too large"),
         (lambda: eo.tally(max, *eo.deck({0: 10**9, 1: 10**9}).deal(10**6, 10**6)), "Too large"),
     ],
