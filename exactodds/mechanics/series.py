@@ -17,13 +17,14 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from exactodds import limits
+from exactodds.core.convolution import weight_bits
 from exactodds.mechanics.stocks import WHAT, Kind, Stock, ways_to_fall
 
 # The number of rows left out, and the slots.
 Series: TypeAlias = tuple[int, int]
 
 # Past so many bits in a series, or in a slot, arithmetic costs more than the Python around it.
-_LONG, _WIDE = 20_000, 288
+_LONG, _WIDE = 20_000, 200
 
 
 class Grid:
@@ -32,9 +33,11 @@ class Grid:
     def __init__(self, groups: Sequence[Sequence[Kind]], turn: int, ways_bits: int) -> None:
         self.stocks = sorted([Stock(kinds, turn) for kinds in groups], key=attrgetter("size"))
         for stock in self.stocks:
-            if not stock.is_cards:
-                # n! is at most ((n + 1) / 2)^n.
-                ways_bits += stock.size * (stock.size // 2).bit_length()
+            # With L of n dice left, a slot holds at most n^L * total^(n - L), as C(n, L) * L! is
+            # at most n^L. So each die multiplies it by at most its total, or n in its own units.
+            for kind, unit in stock.units.items():
+                if not kind.is_cards and (most := stock.size * unit) > kind.total:
+                    ways_bits += weight_bits(most, kind.size) - weight_bits(kind.total, kind.size)
         self._slot_bytes = ways_bits // 8 + 1
         self.strides = [8 * self._slot_bytes]
         for stock in self.stocks:

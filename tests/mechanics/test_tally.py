@@ -177,6 +177,17 @@ def test_many_dice_do_not_overflow_their_slots():
     assert eo.tally(lambda total, face, n: total + face * n, hand) == eo.keep(hand)
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_slots_hold_every_way_when_all_rolls_share_a_state(seed):
+    rng = random.Random(seed)
+    pool = {}
+    for sides in rng.sample(range(2, 7), rng.randint(1, 3)):
+        unit = rng.choice([1, 1, 3, 1000])
+        weights = dict.fromkeys(range(sides), unit) | {sides: rng.choice([1, unit, 50])}
+        pool[eo.Distribution(weights)] = rng.randint(1, 14)
+    assert eo.tally(lambda zeros, face, n: 0 if face else n, pool) == eo.count(pool, 0)
+
+
 def test_poker_hands_have_their_known_counts():
     sets = eo.tally(lambda s, _, n: tuple(sorted((*s, n))) if n > 1 else s, POKER.draw(5), start=())
     assert sets.total == 2_598_960
