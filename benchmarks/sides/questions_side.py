@@ -5,12 +5,15 @@ from typing import Any
 
 from benchmarks.cases import ATTACKS, EMBER_FILE, ONE_ATTACK, WEAPONS, Attack
 from exactodds import Verdict, fight, load_game, odds, play, react, render, swap
+from exactodds.games.file import expressions
 
-# The set-up, which is timed apart, imports the parser and the game reader. Cases use only its
-# last line: the peers' scripts have that game's dice and results ready too.
+# The set-up, which is timed apart, imports the parser and the game reader. Cases use only
+# EMBER: the peers' scripts have that game's dice and results ready too.
 play("d2", goal="result > 1")
 load_game("x-wing")
 EMBER = load_game(EMBER_FILE)
+# The cases that read the file themselves must parse its expressions afresh.
+expressions._parsed.cache_clear()
 
 
 def straight(dice: int) -> Any:
@@ -40,7 +43,7 @@ def five_profiles() -> Any:
     return odds(attacks, game="warhammer-40k", settings={"models": 20, "wounds": 3}).weights
 
 
-def reactions(situations: list[Attack]) -> Iterator[Verdict]:
+def reacted(situations: list[Attack]) -> Iterator[Verdict]:
     for attacks, strength, damage, wounds in situations:
         yield react(attacks=attacks, strength=strength, toughness=4, damage=damage, wounds=wounds)
 
@@ -69,11 +72,11 @@ CASES: dict[str, Callable[[], Any]] = {
     "the game `risk`, 30 against 30": risk,
     "a turn of Farkle": lambda: [play(game="farkle").score],
     "Warhammer 40,000, five profiles of 20 attacks": five_profiles,
-    "`react`, once": lambda: scores(reactions(ONE_ATTACK)),
-    "`react`, 1,000 times": lambda: scores(reactions(ATTACKS)),
+    "`react`, once": lambda: scores(reacted(ONE_ATTACK)),
+    "`react`, 1,000 times": lambda: scores(reacted(ATTACKS)),
     "`swap`, 2 light + 2 heavy + 2 guard": lambda: scores(ember(2)),
     "`swap`, 6 light + 6 heavy + 6 guard": lambda: scores(ember(6)),
-    "`react`, once, whole verdict": lambda: rendered(reactions(ONE_ATTACK)),
+    "`react`, once, whole verdict": lambda: rendered(reacted(ONE_ATTACK)),
     "`swap`, 2 of each, whole verdict": lambda: rendered(ember(2, EMBER_FILE)),
     "`swap`, 6 of each, whole verdict": lambda: rendered(ember(6, EMBER_FILE)),
 }

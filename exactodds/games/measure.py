@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from fractions import Fraction
-from functools import cache, cached_property
-from itertools import filterfalse
+from functools import cache, cached_property, reduce
+from itertools import filterfalse, product, starmap
 from math import prod
-from operator import mul
+from operator import add, itemgetter, mul
 
 from exactodds import limits
-from exactodds.core.convolution import multisets
+from exactodds.core.convolution import WeightTable, multisets, weight_bits
 from exactodds.core.distribution import Distribution, add_up, die, table_of
 from exactodds.core.numerals import Number, ratio
 from exactodds.decisions.goal import Worth, mean_worth
@@ -23,6 +23,8 @@ from exactodds.notation.speeding import Columns, columns_of
 from exactodds.notation.syntax import Name, Node, has_dice
 
 Vector = tuple[Number, ...]
+
+_WHAT = "weighing every pool"
 
 
 class Measure:
@@ -56,6 +58,9 @@ class Measure:
             else (die(*map(self.vector, each.faces)), count)
             for each, count in pool
         ]
+        # Dice that show nothing on these axes are quick to add, but still lengthen every weight.
+        bits = sum(weight_bits(roll.total, count) for roll, count in terms)
+        limits.check("adding up these dice", time=limits.product_time(bits, bits))
         return add_up(terms) if terms else die((0,) * len(self._axes))
 
     def most_outcomes(self, faces: Faces, count: int) -> int:
@@ -81,15 +86,40 @@ class Measure:
             return [self._mean_total(pool) for pool in pools]
         values: dict[Vector, Number] = {}
         means = []
-        with limits.Loop("weighing every pool", pools) as turns:
-            for joint in map(self.joint, turns):
-                vectors, weights = table_of(joint)
+        with limits.Loop(_WHAT, pools) as turns:
+            for vectors, weights in map(self._outcomes, turns):
                 new = list(filterfalse(values.__contains__, vectors))
                 values.update(zip(new, self._columns.scaled_values(new), strict=True))
                 total = sum(map(mul, weights, map(values.__getitem__, vectors)))
-                bottom = total.denominator * joint.total * self._columns.scale
+                bottom = total.denominator * sum(weights) * self._columns.scale
                 means.append(ratio(total.numerator, bottom))
         return means
+
+    def _outcomes(self, pool: GamePool) -> WeightTable:
+        """The outcomes of `joint`, in any order.
+
+        Dice that share no axis, as attack and defence often do, are added up apart. To pair
+        their totals is much quicker than to multiply polynomials in all the axes.
+        """
+        groups: dict[frozenset[int], GamePool] = {}
+        for each, count in pool:
+            axes = {at for face in each.faces for at, n in enumerate(self.vector(face)) if n}
+            linked = [group for group in groups if group & axes]
+            dice = [term for group in linked for term in groups.pop(group)]
+            if axes:
+                groups[frozenset(axes.union(*linked))] = (*dice, (each, count))
+        if len(groups) < 2:
+            return table_of(self.joint(*groups.values() or [()]))
+        joints, width = list(map(self.joint, groups.values())), len(self._axes)
+        vectors, weights = zip(*map(table_of, joints), strict=True)
+        size, bits = prod(map(len, weights)), sum(each.total.bit_length() for each in joints)
+        time = size * (1000 + limits.product_time(bits, bits // 4))
+        limits.check(_WHAT, time=time, memory=size * (300 + 16 * width + bits // 7))
+        # Each group's vector is laid after the last, and each axis is then read from its group's.
+        places = {at: n * width + at for n, group in enumerate(groups) for at in group}
+        picked = itemgetter(*(places.get(at, at) for at in range(width)))
+        rows = reduce(lambda some, more: list(starmap(add, product(some, more))), vectors)
+        return list(map(picked, rows)), list(map(prod, product(*weights)))
 
     def _mean_total(self, pool: GamePool) -> Fraction:
         """The mean of a lone axis is the sum of its means on each die or card."""

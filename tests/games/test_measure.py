@@ -76,3 +76,10 @@ def test_numbers_too_long_to_score_are_refused():
     game = {"extends": EMBER, "results": results}
     with eo.allow(seconds=1), pytest.raises(TooLargeError):
         eo.swap("9 light + 9 heavy", game=game, goal="r12")
+
+
+def test_very_many_dice_that_show_nothing_are_refused_when_the_rest_is_read():
+    verdict = eo.swap("999999999 guard + 1 heavy", game=EMBER, goal="burn >= 1")
+    assert verdict.scores == {"keep": 0, "flame": F(2, 6)}
+    with pytest.raises(TooLargeError):
+        eo.render(verdict)
