@@ -72,7 +72,8 @@ def tally_parts(
     none = (0,) * (len(pools) + len(deals))
     ways_bits = sum([kind.bits for kind in kinds])
     changes = regroupings(kinds, len(faces))
-    grid = Grid(next(changes, None) or [], 0, ways_bits)
+    groups = next(changes, None)
+    grid = Grid(groups or [], 0, ways_bits)
     dealer = Dealer(step, grid, len(pools))
     bottom, slots = grid.start()
     try:
