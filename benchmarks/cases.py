@@ -34,6 +34,8 @@ FAMILIES = {
         "straight(30d20)",
         "sorted pairs won, 7d6 against 7d6",
         "highest left uncancelled, 11d6 against 11d6",
+        "cancelling both ways, 7 mixed dice a side",
+        "cancelling both ways, 10 mixed dice a side",
         "Risk, 30 against 30",
         "all matching sets, 10d10 †",
         "Neon City Overdrive, 6d6 against 6d6 †",
@@ -69,12 +71,16 @@ FAMILIES = {
     ),
 }
 CASES = [case for cases in FAMILIES.values() for case in cases]
-# These are asked through whole questions, such as `play`, which have no form without the parser.
+# The cases that are asked through whole questions, such as `play`, which need the parser.
 QUESTIONS = (*FAMILIES["Best play"], *FAMILIES["Whole fights"], *FAMILIES["Verdicts"])
 
 # Each weapon's skill, strength, AP and damage, against 20 models with Toughness 4, a 3+ Save and
 # 3 Wounds.
 WEAPONS = [(3, 4, 0, 1), (3, 8, -3, 2), (4, 5, -1, 1), (2, 6, -2, 3), (4, 3, -1, 2)]
+
+# For `cancel` both ways, each side's number of dice by their sides.
+SEVEN_A_SIDE = {12: 4, 8: 3}, {12: 3, 10: 4}
+TEN_A_SIDE = {12: 6, 8: 4}, {12: 4, 10: 6}
 
 CARDS = dict.fromkeys(range(1, 14), 4)
 
@@ -123,6 +129,16 @@ def cthulhutech_step(state: tuple[int, int], face: int, count: int) -> tuple[int
         return best, 0
     run += 1
     return max(best, face * count, run * face + run * (run - 1) // 2 if run > 2 else 0), run
+
+
+def both_ways_step(state: int, face: int, ours: int, theirs: int) -> int:
+    """From the highest face down, how many of our dice are left above all of theirs, up to 2.
+
+    The state is -1 once a die of theirs is left with fewer above it. Any state above 0 wins.
+    """
+    if state == 2 or state < 0:
+        return state
+    return -1 if theirs > ours else min(state + ours - theirs, 2)
 
 
 # Attacks, Strength against Toughness 4, the damage of a hit and of a critical hit, and Wounds.

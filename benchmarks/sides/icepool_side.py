@@ -23,12 +23,15 @@ from benchmarks.cases import (
     GENESYS,
     HUNGER,
     ONE_ATTACK,
+    SEVEN_A_SIDE,
     SMALL_DECK,
+    TEN_A_SIDE,
     TWO_SYMBOLS,
     VAMPIRE,
     WEAPONS,
     WITH_JOKERS,
     Attack,
+    both_ways_step,
     cthulhutech_step,
     ember_damage,
     packed,
@@ -180,7 +183,7 @@ def vampire() -> Any:
     return roll.map(lambda counts: vampire_result(unpacked(counts, 4)), star=False)
 
 
-# These evaluators serve where icepool has no built-in operation, or a slower one.
+# An evaluator serves where icepool has no built-in operation, or a slower one.
 class LargestSet(MultisetEvaluator):  # type: ignore[type-arg]
     def initial_state(self, *_: Any, **__: Any) -> int:
         return 0
@@ -208,6 +211,15 @@ class NeonCity(Descending):
         if score or ours <= theirs:
             return score
         return face if face < 6 else 5 + ours - theirs
+
+
+class BothWays(Descending):
+    def next_state(self, state: Any, order: Any, face: Any, ours: Any, theirs: Any) -> Any:  # type: ignore[override]
+        return both_ways_step(state, face, ours, theirs)
+
+
+def both_ways(*sides: dict[int, int]) -> Any:
+    return BothWays()(*(Pool({d(faces): n for faces, n in side.items()}) for side in sides)) > 0
 
 
 class CthulhuTech(Descending):
@@ -266,6 +278,8 @@ CASES: dict[str, Callable[[], Any]] = {
     "highest left uncancelled, 11d6 against 11d6": lambda: HighestUncancelled()(
         d(6).pool(11), d(6).pool(11)
     ),
+    "cancelling both ways, 7 mixed dice a side": lambda: both_ways(*SEVEN_A_SIDE),
+    "cancelling both ways, 10 mixed dice a side": lambda: both_ways(*TEN_A_SIDE),
     "sum of 13 cards of 52": lambda: Deck(CARDS).deal(13).sum(),
     "Risk, 30 against 30": risk,
     "10000d6": lambda: 10000 @ d(6),

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from benchmarks.cases import CASES as ALL
+from benchmarks.cases import SEVEN_A_SIDE, TEN_A_SIDE
 from exactodds import odds
 
 # Sets the parser up, which is timed apart. Nothing of this roll is kept.
@@ -26,6 +27,20 @@ def all_sets() -> Any:
     return odds(f"let r = 10d10 in {digits}").map(sizes).weights
 
 
+def both_ways(*sides: dict[int, int]) -> Any:
+    ours, theirs = ("+".join(f"{n}d{faces}" for faces, n in side.items()) for side in sides)
+    return weights(
+        f"let g = {ours} in let r = {theirs} in let a = cancel(g, r) in let b = cancel(r, g) in "
+        "count(a > highest(b)) >= 2 or (count(b) == 0 and count(a) > 0)"
+    )
+
+
+def two_hands(cards: str, sizes: tuple[int, int], first: str, second: str) -> Any:
+    """Notation gives one number, so the two answers are packed as the peers' symbols are."""
+    hands = f"let a = draw({sizes[0]}, {cards}) in let b = draw({sizes[1]}, rest(a))"
+    return weights(f"{hands} in {first} + 1000 * ({second})")
+
+
 CASES: dict[str, Callable[[], Any]] = {
     **{case: partial(weights, case) for case in ALL if " " not in case},
     "10 exploding d6, depth 10": partial(weights, "10d6!", 10),
@@ -44,4 +59,14 @@ CASES: dict[str, Callable[[], Any]] = {
     "best 5 of 13 cards of 52": partial(weights, "highest(draw(13, 4 of 1..13), 5)"),
     "matching in 13 cards of 52": partial(weights, "matching(draw(13, 4 of 1..13))"),
     "straight in 5 cards of 52 †": partial(weights, "straight(draw(5, 4 of 1..13))"),
+    "cancelling both ways, 7 mixed dice a side": partial(both_ways, *SEVEN_A_SIDE),
+    "cancelling both ways, 10 mixed dice a side": partial(both_ways, *TEN_A_SIDE),
+    "sums of two hands from 16 cards †": partial(two_hands, "4 of 0..3", (5, 5), "a", "b"),
+    "unshared ranks of two hands from 54 cards †": partial(
+        two_hands,
+        "4 of 1..13, 2 of 14",
+        (4, 5),
+        "sets(a + b, 1) - sets(b, 1)",
+        "sets(a + b, 1) - sets(a, 1)",
+    ),
 }

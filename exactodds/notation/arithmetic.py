@@ -17,7 +17,7 @@ from exactodds.mechanics.pool import merged
 from exactodds.notation.operators import OPERATORS
 
 _WHAT = "this arithmetic"
-# These have their own methods, which keep an endless roll exact.
+# The operators with methods of their own, which keep an endless roll exact.
 _FOLDS: dict[str, Callable[[Any, Any], Any]] = {
     "*": operator.mul,
     "/": operator.truediv,

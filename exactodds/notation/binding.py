@@ -80,7 +80,7 @@ def _folded(node: Node) -> Node:
     for place, operand in enumerate(node.operands):
         if isinstance(operand, Constant) and bool(operand.value) is settled_by:
             # What comes before it is still worked out, if that could end in a refusal.
-            if any(map(_can_fail, node.operands[:place])):
+            if any(map(can_fail, node.operands[:place])):
                 return Apply(node.operator, node.operands[: place + 1])
             return Constant(int(bool(operand.value)))
     known = [operand.value for operand in node.operands if isinstance(operand, Constant)]
@@ -93,7 +93,7 @@ def _folded(node: Node) -> Node:
         return node
 
 
-def _can_fail(node: Node) -> bool:
+def can_fail(node: Node) -> bool:
     return has_dice(node) or any(
         operators.OPERATORS[part.operator].can_fail and not _by_counting_numbers(part)
         for part in walk(node)
@@ -102,7 +102,7 @@ def _can_fail(node: Node) -> bool:
 
 
 def _by_counting_numbers(node: Apply) -> bool:
-    """As in `x / 2` and `x ** 2`, which are defined for every x."""
+    """Whether the operation is like `x / 2` or `x ** 2`, which are defined for every x."""
     others = node.operands[1:]
     return bool(others) and all(
         isinstance(x, Constant) and x.value > 0 and x.value.denominator == 1 for x in others

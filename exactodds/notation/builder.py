@@ -114,7 +114,7 @@ class Builder:
             for operator, operand in zip(operators, operands[1:], strict=True):
                 chained = Apply(str(operator), (chained, operand))
             return chained
-        # As in Python, the middle of `3 <= d6 <= 5` is one roll.
+        # The middle of `3 <= d6 <= 5` is one roll, as in Python.
         shared: dict[str, Node] = {}
         for index in range(1, len(operands) - 1):
             if syntax.has_dice(operands[index]):
@@ -168,8 +168,10 @@ class Builder:
 
     def _call_rule(self, function: Token, *arguments: Node | calls.Span) -> Node:
         name = str(function)
+        if name == "rest":
+            return calls.rest_call(arguments)
         if name not in syntax.FUNCTIONS:
-            raise words.unknown(name, syntax.FUNCTIONS, "function")
+            raise words.unknown(name, sorted([*syntax.FUNCTIONS, "rest"]), "function")
         if name == "draw":
             return calls.draw_call(arguments)
         operands = tuple(each for each in arguments if not isinstance(each, calls.Span))
@@ -224,7 +226,7 @@ class Builder:
         return replace(dice, modifiers=self._modifiers(tokens, dice)) if tokens else dice
 
     def _on_foundry(self, pool: Dice | Group, tokens: Sequence[Token]) -> Node:
-        """There a margin of success, wherever it stands, acts on the total."""
+        """On Foundry a margin of success, wherever it stands, acts on the total."""
         others = [token for token in tokens if self._written(token).word != "ms"]
         on_group = isinstance(pool, Group)
         modifiers = self._group_modifiers(others) if on_group else self._modifiers(others, None)
@@ -292,7 +294,7 @@ class Builder:
         terms = signed_terms(member)
         bonus = sum(sign * term.value for sign, term in terms if isinstance(term, Constant))
         if bonus and self._dialect == "roll20" and set(map(type, modifiers)) == {Score}:
-            # There {3d20+5}>21 adds the 5 to each die.
+            # On Roll20, {3d20+5}>21 adds the 5 to each die.
             terms = [(sign, term) for sign, term in terms if not isinstance(term, Constant)]
             modifiers = tuple(_with_bonus(modifier, bonus) for modifier in modifiers)
         (sign, first), *others = terms or [(1, member)]

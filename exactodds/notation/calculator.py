@@ -37,9 +37,7 @@ from exactodds.notation.deepening import deep_enough
 from exactodds.notation.function import Function, function_of, rolls_in
 from exactodds.notation.operators import COMPARE, OPERATORS
 from exactodds.notation.pool_reader import PoolReader
-from exactodds.notation.pools import (
-    keeps_dice,
-)
+from exactodds.notation.pools import keeps_dice
 from exactodds.notation.syntax import (
     Apply,
     Call,
@@ -135,10 +133,10 @@ class Calculator:
         gathered = gathering.gather(node, values)
         if plain := gathered.as_one_read():
             return self.roll(plain, values)
-        sources, questions, rest = gathered
+        sources, follows, questions, rest = gathered
 
         def first() -> Distribution:
-            return PoolReader(self, values).answers(sources, questions)
+            return PoolReader(self, values).answers(sources, questions, follows)
 
         if has_dice(rest):
             return self.follow(
@@ -236,7 +234,7 @@ class Calculator:
         return operated(name, [self.roll(operand, values) for operand in operands])
 
     def open_ended(self, node: Node, values: Values) -> Distribution:
-        """As `roll`, but it may have no lowest outcome, as `d6! - d8!` has none."""
+        """The node's distribution, which may have no lowest outcome: `d6! - d8!` has none."""
         if isinstance(node, Apply) and node.operator in ("+", "neg"):
             plus, minus = self._sides(signed_terms(node), values)
             return plus - minus
@@ -254,7 +252,7 @@ class Calculator:
         return add_up(sides[1]), add_up(sides[-1])
 
     def _logic(self, operands: Sequence[Node], decisive: bool, values: Values) -> Distribution:
-        """As in Python, an operand is not looked at once the answer is certain."""
+        """`and` or `or`. No operand is looked at once the answer is certain, as in Python."""
         answer = die(not decisive)
         for operand in operands:
             if answer.exactly(decisive) < 1:

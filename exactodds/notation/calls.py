@@ -1,6 +1,6 @@
-"""Calls of the pool functions and of `draw`, checked and turned into nodes."""
+"""Calls of the pool functions, `draw` and `rest`, checked and turned into nodes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from exactodds.notation.syntax import (
     ONE,
     Apply,
     Cards,
+    Choice,
     Dice,
     Draw,
     Group,
@@ -25,8 +26,13 @@ from exactodds.notation.syntax import (
     children,
     has_dice,
     is_yes_no,
+    names_in,
     rebuilt,
 )
+
+_TWO_HANDS = "let a = draw(5, 4 of 1..13) in let b = draw(5, rest(a)) in a > b"
+# The count of a bare `rest(a)`, until a draw gives it one. Nobody can type this name.
+_ALL = Name("all that are left")
 
 
 class Span(NamedTuple):
@@ -43,7 +49,76 @@ def draw_call(arguments: Sequence[Node | Span]) -> Draw:
             "draw() takes how many to draw and then the cards, as in draw(7, 24 of 1, 36 of 0) "
             "or draw(5, 4 of 1..13)."
         )
-    return Draw(count, tuple(map(_cards, listed)))
+    rests = [each for each in listed if isinstance(each, Draw) and each.count == _ALL]
+    if not rests:
+        return Draw(count, tuple(map(_cards, listed)))
+    if len(listed) > 1:
+        raise ExactOddsError(f"A draw from rest() takes no other cards, as in {_TWO_HANDS}.")
+    return replace(rests[0], count=count)
+
+
+def rest_call(arguments: Sequence[Node | Span]) -> Draw:
+    """The deck is left empty, for `with_decks_found` to fill in."""
+    hand, *others = arguments
+    if others or not isinstance(hand, Name):
+        raise ExactOddsError(f"rest() takes the name of one hand, as in {_TWO_HANDS}.")
+    return Draw(_ALL, (), (hand,))
+
+
+def with_decks_found(tree: Node) -> Node:
+    """Each `draw(5, rest(b))` given the cards of b's deck, and every hand dealt from it so far."""
+    # The hands whose rest is drawn from, by identity, as two hands may be spelt alike.
+    followed: dict[int, Draw] = {}
+
+    def visit(node: Node, hands: Mapping[str, Draw | None]) -> Node:
+        """A hand is None once a later `let` has hidden a name that its deck depends on."""
+        if isinstance(node, Let):
+            value, name = visit(node.value, hands), node.name
+            inside = {**hands, name: value} if isinstance(value, Draw) else hands
+            usable = {
+                own: None if not hand or name in names_in(replace(hand, count=ONE)) else hand
+                for own, hand in inside.items()
+                if own != name or isinstance(value, Draw)
+            }
+            return Let(name, value, visit(node.body, usable))
+        if isinstance(node, Choice):
+            # Only one branch is taken, so both may draw from the same rest.
+            condition, before = visit(node.condition, hands), dict(followed)
+            then = visit(node.then, hands)
+            in_then = {key: followed.pop(key) for key in followed.keys() - before.keys()}
+            otherwise = visit(node.otherwise, hands)
+            followed.update(in_then)
+            return Choice(condition, then, otherwise)
+        node = rebuilt(node, lambda child: visit(child, hands))
+        if not isinstance(node, Draw) or not node.gone:
+            return node
+        if node.count == _ALL:
+            raise ExactOddsError(f"rest() is a deck to draw from, as in {_TWO_HANDS}.")
+        name = node.gone[0].name
+        earlier = _hand_named(name, hands)
+        if id(earlier) in followed:
+            raise ExactOddsError(
+                f"Two draws from rest({name}) could both take the same card.",
+                f"Name the first, as in let next = draw(1, rest({name})), and take the second "
+                "from rest(next).",
+            )
+        followed[id(earlier)] = earlier
+        return Draw(node.count, earlier.cards, earlier.gone + node.gone)
+
+    return visit(tree, {})
+
+
+def _hand_named(name: str, hands: Mapping[str, Draw | None]) -> Draw:
+    if name not in hands:
+        raise ExactOddsError(
+            f"rest({name}) needs a let that names one draw '{name}', as in {_TWO_HANDS}."
+        )
+    if not (hand := hands[name]):
+        raise ExactOddsError(
+            f"The deck of '{name}' depends on a name that a let has since used again.",
+            "Give each hand, and each number, a name of its own.",
+        )
+    return hand
 
 
 def _cards(argument: Node | Span) -> Cards:
@@ -67,7 +142,7 @@ def pool_call(function: str, arguments: Sequence[Node]) -> Node:
     if row.argument == "test":
         (test,) = pools
         if isinstance(test, Let):
-            # As in `count(3 <= 5d6 <= 5)`, where the middle has been given a name.
+            # The parser has given a name to the middle of `count(3 <= 5d6 <= 5)`.
             return replace(test, body=pool_call(function, [test.body]))
         if is_yes_no(test):
             return Read(function, (), test)

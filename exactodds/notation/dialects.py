@@ -112,7 +112,7 @@ def pieces(dice: str, text: str) -> Written:
 def read(written: Written, before: list[Modifier], dialect: str | None) -> list[Modifier]:
     """The modifiers so far, with this one in its place."""
     if dialect == "roll20" and written.word in ("s", "sa", "sd", "cs", "cf"):
-        # There these only sort the dice, or colour criticals and fumbles.
+        # On Roll20 these modifiers only sort the dice, or colour criticals and fumbles.
         return before
     modifier = _READERS[dialect](written, before)
     if modifier is None:

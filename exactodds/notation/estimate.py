@@ -1,7 +1,7 @@
 """Refusing a huge roll before any part of it is worked out.
 
-Every step also checks itself when its turn comes. This adds the steps up beforehand, for the plain
-dice, sums and products whose size is known without calculating them.
+Every step also checks itself when its turn comes. The estimate adds the steps up beforehand, for
+the plain dice, sums and products whose size is known without calculating them.
 """
 
 from typing import NamedTuple, assert_never
@@ -76,7 +76,7 @@ class _Estimate:
             case Constant() | Name() | Call() | Named():
                 pass
             case Choice() | Let() | Dice() | Group() | Draw() | Read():
-                # Their size is not known until they are worked out.
+                # The size of such a roll is not known until it is worked out.
                 pass
             case _:
                 assert_never(node)

@@ -207,7 +207,7 @@ def _with_bounds(
 
 
 def _as_scoring(modifiers: Sequence[Modifier]) -> Sequence[Score | Pick] | None:
-    """These modifiers, if all that they do is change what each face is worth."""
+    """The modifiers as scores, if they only change what each face is worth."""
     if len(modifiers) == 1 and isinstance(pick := modifiers[0], Pick):
         # Dropping dice by their faces, as the last thing, is scoring them 0.
         by_face = not any(point.by_rank for point in pick.test)

@@ -42,10 +42,10 @@ class _Use(NamedTuple):
 
     # The dice with their modifiers, or a pool function of them.
     mention: Dice | Group | Draw | Read
-    # The operators that join it to the rest. A branch of a choice is "then" or "else".
+    # The operators that join the mention to the rest. A branch of a choice is "then" or "else".
     path: tuple[str, ...]
-    # Where it is tested against a number: the whole test, the side that it is on, and the first
-    # sign of the operator as seen from that side.
+    # For a mention that is tested against a number: the whole test, the mention's side, and the
+    # first sign of the operator as seen from that side.
     test: Node | None = None
     side: Node | None = None
     direction: str = ""
@@ -132,7 +132,7 @@ def _as_landed(dice: Node) -> Node:
 
 
 def _read_in_several_ways(uses: list[_Use]) -> bool:
-    """As in `highest(3d6) - lowest(3d6)` and `5d10cs>=8 - 5d10cs1`, but no opposed roll."""
+    """True of `highest(3d6) - lowest(3d6)` and `5d10cs>=8 - 5d10cs1`, not of an opposed roll."""
     ways = [_way(use.mention) for use in uses]
     is_read = any(isinstance(use.mention, Read) for use in uses)
     all_count = all(way[0] == "count" for way in ways)

@@ -23,14 +23,14 @@ class Operator(NamedTuple):
 
     meaning: Callable[..., Any]
     arity: int
-    # With `{}`, the operands are listed there; without, it is said between them.
+    # The operands are listed in place of `{}`. Words with no `{}` are said between the operands.
     spoken: str
     # Typed as name(...).
     is_function: bool = False
     yes_no: bool = False
-    # Whether it refuses some operands, as in a division by zero.
+    # Whether the operator refuses some operands, as in a division by zero.
     can_fail: bool = False
-    # As in Python, an operand with this truth settles it, and the rest are not looked at.
+    # An operand with this truth settles the result, and the rest are not looked at.
     settled_by: bool | None = None
 
 

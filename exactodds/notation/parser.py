@@ -3,7 +3,7 @@
 from exactodds import limits
 from exactodds.errors import ExactOddsError, TooLargeError, at_field
 from exactodds.notation.builder import Builder
-from exactodds.notation.calls import with_tests_read
+from exactodds.notation.calls import with_decks_found, with_tests_read
 from exactodds.notation.dialects import DIALECTS
 from exactodds.notation.grammar import tree_of
 from exactodds.notation.pasted import unquoted
@@ -52,7 +52,11 @@ def parse(text: str, dialect: str | None = None) -> Node:
     node = Builder(text, dialect).build(tree_of(text, dialect))
     check_depth(node)
     takes_tests = (name for name, row in POOL_FUNCTIONS.items() if row.argument == "test")
-    return with_tests_read(node) if any(name in text for name in takes_tests) else node
+    if any(name in text for name in takes_tests):
+        node = with_tests_read(node)
+    if "rest" in text:
+        check_depth(node := with_decks_found(node))
+    return node
 
 
 def _check_brackets(text: str) -> None:

@@ -17,14 +17,16 @@ FaceTest: TypeAlias = Callable[[Number], object]
 class Reader(NamedTuple):
     """step(state, face, *counts) is told how many dice of each pool show a face, highest first.
 
-    A count may be 0. The fewer states it can reach, the faster it is. `worth` is given where the
-    answer is just a sum over the dice.
+    A count may be 0. The fewer states a reader can reach, the faster it is. `worth` is given where
+    the answer is just a sum over the dice. `only_grows` says that the state is the answer so far,
+    and that no face lowers it.
     """
 
     start: Hashable
     step: Callable[..., Any]
     finish: Callable[[Any], Any] = lambda state: state
     worth: Callable[[Number], Number] | None = None
+    only_grows: bool = False
 
 
 class PoolFunction(NamedTuple):
@@ -59,7 +61,32 @@ def listing() -> Reader:
 
 
 def _count(size: int | None, test: FaceTest) -> Reader:
-    return summing(lambda face: 1 if test(face) else 0)
+    return summing(lambda face: 1 if test(face) else 0)._replace(only_grows=True)
+
+
+def count_against(test: Callable[[Number, Number], object], rival: str, enough: int) -> Reader:
+    """How many of one pool pass test(face, die), where `rival` says which die of another that is.
+
+    The test only compares the two, so any higher number can stand for a die that has shown, and
+    any lower number for one yet to show. The state is whether the other pool has shown a die, the
+    count if the rival is yet to show, and the count if it is not. Counts stop at `enough`.
+    """
+    is_first = rival == "highest"
+
+    def step(state: tuple[bool, int, int], face: Number, n: int, theirs: int) -> Hashable:
+        has_shown, if_later, count = state
+
+        def more(so_far: int, die: Number) -> int:
+            return min(so_far + n, enough) if n and test(face, die) else so_far
+
+        if theirs and not (has_shown and is_first):
+            has_shown, count = True, more(if_later, face)
+        else:
+            # An empty pool's highest and lowest are 0.
+            count = more(count, face + 1 if has_shown else 0)
+        return has_shown, 0 if has_shown and is_first else more(if_later, face - 1), count
+
+    return Reader((False, 0, 0), step, lambda state: state[2])
 
 
 def _ranked(skipped: int, kept: int) -> Reader:
@@ -155,13 +182,13 @@ POOL_FUNCTIONS = {
         lambda faces: max(map(faces.count, set(faces)), default=0),
         "the size of the largest matching set among {0}",
         "matching(5d6)",
-        lambda size: Reader(0, lambda most, face, n: n if n > most else most),
+        lambda size: Reader(0, lambda most, face, n: n if n > most else most, only_grows=True),
     ),
     "sets": PoolFunction(
         lambda faces, least: len([face for face in set(faces) if faces.count(face) >= least]),
         "how many faces show at least twice among {0}",
         "sets(6d6, 2)",
-        lambda size, least: Reader(0, lambda sets, face, n: sets + (n >= least)),
+        lambda size, least: Reader(0, lambda sets, face, n: sets + (n >= least), only_grows=True),
         argument="number",
         default=2,
         least=1,

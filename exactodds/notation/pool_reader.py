@@ -62,33 +62,41 @@ class PoolReader:
 
     def drawn(self, node: Draw, read: Callable[[Hand], Distribution]) -> Distribution:
         cards = one_pass.deck_of(node, lambda part: self._calculator.number(part, self._values))
-        return self._after(node.count, lambda count: read(cards.draw(count)))
+        gone = [card for hand in node.gone for card in self._values[hand.name]]
+        return self._after(node.count, lambda count: read(one_pass.hand_after(cards, gone, count)))
 
-    def answers(self, pools: Sequence[Node], questions: Mapping[str, Question]) -> Distribution:
-        """The answers about these independent pools, as a tuple."""
-        sources = [self._source(pool) for pool in pools]
+    def answers(
+        self, pools: Sequence[Node], questions: Mapping[str, Question], follows: Mapping[int, int]
+    ) -> Distribution:
+        """The answers about the pools, as a tuple. `follows` links the hands of one deck."""
+        sources = [
+            self._after(pool.count, lambda count: die(one_pass.of_next_hand(count)))
+            if place in follows and isinstance(pool, Draw)
+            else self._source(pool)
+            for place, pool in enumerate(pools)
+        ]
         limits.check("a pool for every outcome", time=prod(map(held_outcomes, sources)) * 10**5)
 
         def given(*chosen: Source) -> Distribution:
             if len(chosen) == len(sources):
-                return one_pass.answers(chosen, questions, self._values)
+                return one_pass.answers(one_pass.dealt(chosen, follows), questions, self._values)
             return sources[len(chosen)].then(lambda source: given(*chosen, source))
 
         return given()
 
     def _answer(self, pools: Sequence[Node], question: Question) -> Distribution:
-        return self.answers(pools, {"the answer": question}).map(lambda answers: answers[0])
+        return self.answers(pools, {"the answer": question}, {}).map(lambda answers: answers[0])
 
     def _after(self, first: Node, then: Callable[[Any], Distribution]) -> Distribution:
         return self._calculator.follow(lambda: self._calculator.roll(first, self._values), then)
 
     def _source(self, pool: Node) -> Distribution:
-        """Each `Source` that the pool may be. For `(d2)d6` those are one d6 and two."""
+        """Each `Source` that the pool may be. `(d2)d6` may be one d6 or two."""
         match pool := as_one_pool(pool):
             case Dice() | Group() | Repeat() if is_pool(pool):
                 return self._calculator.pool(pool, self._values, landed=one_pass.of_dice)
             case Draw():
-                return self.drawn(pool, lambda hand: die(Source((hand,), hand.size)))
+                return self.drawn(pool, lambda hand: die(one_pass.of_hand(hand)))
             case Name(name) if isinstance(self._values[name], tuple):
                 return one_pass.of_faces(self._values[name])
             case Choice(condition, then, otherwise):

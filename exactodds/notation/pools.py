@@ -45,7 +45,7 @@ def inner_pools(node: Node) -> tuple[Node, ...]:
 
 
 def is_pool(node: Node) -> bool:
-    """A name passes, as it may stand for a pool."""
+    """Whether the node's dice can be read one by one. Any name may stand for a pool."""
     if isinstance(node, Dice | Group):
         return Score not in map(type, node.modifiers)
     inner = inner_pools(node)
@@ -73,12 +73,12 @@ def pool_names(pool: Node) -> set[str]:
 
 
 def read_as_dice(node: Node) -> set[str]:
-    """The free names that a pool function reads: r, but not t, in `count(r >= t)`."""
+    """The free names that a pool function or `rest` reads: r, but not t, in `count(r >= t)`."""
     if isinstance(node, Let):
         names = read_as_dice(node.body)
         passed_on = pool_names(node.value) if node.name in names else set()
         return (names - {node.name}) | passed_on | read_as_dice(node.value)
-    names = set()
+    names = {hand.name for hand in node.gone} if isinstance(node, Draw) else set()
     for pool in node.pools if isinstance(node, Read) else ():
         names |= pool_names(pool)
     for child in children(node):

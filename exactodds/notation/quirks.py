@@ -80,7 +80,7 @@ def check_foundry_keeps(modifiers: Sequence[Written], pool: Dice | Group) -> Non
 
 
 def foundry_notes(modifiers: Sequence[Written]) -> Iterator[str]:
-    """These depend on how the modifiers were spelt, which the tree does not keep."""
+    """The notes that depend on how the modifiers were spelt, which the tree does not keep."""
     for place, each in enumerate(modifiers):
         bound = next((m.text for m in modifiers[:place] if m.word in ("min", "max")), None)
         if bound and each.word in _FOUNDRY_COUNTS:

@@ -176,6 +176,8 @@ def _among(pool: Node) -> str:
 def _draw(node: Draw) -> str:
     count = _SPELLED.get(node.count) or _inner(node.count)
     drawn = "card drawn" if node.count == ONE else "cards drawn without replacement"
+    if node.gone:
+        return f"{count} {drawn} from the deck left after {listing(map(_words, node.gone))}"
     return f"{count} {drawn} from a deck of {listing(map(_cards, node.cards))}"
 
 

@@ -1,6 +1,6 @@
 """Rolling a tree: dice are thrown one by one, as at a table.
 
-It is a check on the calculator, so it shares none of its probability code.
+The roller is a check on the calculator, so the two share no probability code.
 """
 
 from collections.abc import Mapping
@@ -146,6 +146,11 @@ class Roller:
                 "shuffling this many cards", memory=(len(cards) + copies * len(kinds)) * 16
             )
             cards += [*kinds] * copies
+        for hand in node.gone:
+            for card in self._faces(hand, values):
+                cards.remove(card)
+                self.steps += len(cards) // 100
+                self._step()
         # A card is laid out far faster than a die is thrown.
         self.steps += len(cards) // 100
         return self._random.sample(cards, self.count(node.count, values))

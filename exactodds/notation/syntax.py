@@ -60,7 +60,7 @@ class Apply(Part, frozen=True):
 
 
 class Call(Part, frozen=True):
-    """A caller's own Python function, as a goal. It has no spelling, and its operands no dice."""
+    """A caller's own Python function, as a goal. No text spells one; the operands have no dice."""
 
     function: Callable[..., Any]
     operands: tuple[Node, ...]
@@ -107,7 +107,7 @@ class Point(Part, frozen=True):
 
     @property
     def by_rank(self) -> bool:
-        """Whether it picks dice by their place in the pool, not by their faces."""
+        """Whether the test picks dice by their place in the pool, not by their faces."""
         return self.operator in ("highest", "lowest")
 
 
@@ -214,10 +214,14 @@ class Cards(Part, frozen=True):
 
 
 class Draw(Part, frozen=True):
-    """So many cards from a shuffled deck. As a number, their total."""
+    """So many cards from a shuffled deck. As a number, their total.
+
+    `gone` names the hands that were dealt from these cards before, in order.
+    """
 
     count: Node
     cards: tuple[Cards, ...]
+    gone: tuple[Name, ...] = ()
 
 
 class Read(Part, frozen=True):
@@ -288,7 +292,7 @@ def has_dice(node: Node) -> bool:
 
 
 def has_dice_sides(node: Node) -> bool:
-    """As in d(d6), where the dice of a pool share one roll for their sides."""
+    """Whether the dice of a pool share one roll for their sides, as in d(d6)."""
     return isinstance(node, Dice) and isinstance(node.faces, Node) and has_dice(node.faces)
 
 

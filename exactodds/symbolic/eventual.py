@@ -18,7 +18,7 @@ from exactodds.symbolic.algebra import Polynomial
 
 _LONGEST_PERIOD = 1000
 _HIGHEST_POWER = 6
-# So that the highest power has a variance.
+# The variance of the highest power needs twice its degree.
 _HIGHEST_DEGREE = 2 * _HIGHEST_POWER
 
 

@@ -43,7 +43,7 @@ def _tails(roll: Distribution, last: int) -> Iterator[_Tail]:
 
 
 class ExplodingKeep:
-    """A pool that keeps or drops its highest dice or its lowest one. Those dice are "taken"."""
+    """A pool that keeps or drops its highest dice or its lowest one. Such dice are "taken"."""
 
     def __init__(self, source: Source) -> None:
         recipe, cut = recipe_of(source.die), source.cut
@@ -76,7 +76,7 @@ class ExplodingKeep:
     def _taken(self, of_lowest: Expr) -> Expr:
         """A mean or covariance of the dice taken, from that of the lowest of j dice.
 
-        It goes by inclusion and exclusion: max(a, b) is a + b - min(a, b).
+        The method is inclusion and exclusion: max(a, b) is a + b - min(a, b).
         """
         count, dice = self._count, self._cut.dice
         if not self._cut.highest:
@@ -97,7 +97,7 @@ class ExplodingKeep:
         return sympy.Add(*self._reached()) / (1 - self._again)
 
     def _lowest_with_total(self) -> Expr:
-        """Its covariance with the total: when j dice reach v, each is so much over its mean."""
+        """The lowest die's covariance with the total, from how far j dice at v pass their mean."""
         over = [number(tail.mean - self._die.mean()) for tail in self._tails[:-1]]
         first = sympy.Add(*(a * b for a, b in zip(over, self._reached(), strict=True)))
         return _j * (first + self._period * self._again * self._lowest()) / (1 - self._again)
@@ -149,7 +149,7 @@ class ExplodingKeep:
         return ExponentialSum.total(weights)
 
     def _square_with_blanks(self) -> Expr:
-        """The same over the other rolls, where so few dice are over 0 that they are all taken."""
+        """The mean square's part from rolls with so few dice over 0 that all are taken."""
         chance, mean, variance = self._tails[0]
         if chance == 1:
             return number(0)

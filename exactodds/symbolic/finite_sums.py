@@ -161,7 +161,7 @@ def _of_endless_keep(model: Model) -> Expr:
 def mean_over_totals(model: Model, power: int) -> Expr:
     """The mean of the query to this power, with an index for the total of each pool.
 
-    It holds once every pool has a die more than it keeps or drops.
+    The formula holds once every pool has a die more than it keeps or drops.
     """
     if len(model.sources) > len(_TOTALS) or any(
         not source.name or len(source.die.weights) > _MOST_FACES for source in model.sources

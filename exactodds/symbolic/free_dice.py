@@ -185,7 +185,7 @@ def _exploding(count: Expr, sides: Expr, worth: Expr) -> Moments:
 
 
 def _counted(count: Expr, sides: Expr, point: Point) -> Moments | None:
-    """It holds while the first or last face that passes is on the die."""
+    """The moments of a count, valid while the first or last face that passes is on the die."""
     if point.target == Name("t"):
         target = t
     elif isinstance(point.target, Constant) and point.target.value.denominator == 1:
@@ -237,8 +237,8 @@ def _extreme(count: Expr, sides: Expr, *, highest: bool) -> Moments:
 def _ranked(dice: Dice, count: int) -> Moments:
     """Over all s^count rolls, the kept total's p-th powers add up to a polynomial in s.
 
-    It is a sum of power sums, of degree count + p and 0 at s = 0, so that many sizes fix it. The
-    better of two dice adds up to 1, 7 and 22 for s = 1, 2 and 3: s(s + 1)(4s - 1)/6.
+    The polynomial has degree count + p and is 0 at s = 0, so count + p sizes fix it. The better
+    of two dice adds up to 1, 7 and 22 for s = 1, 2 and 3: s(s + 1)(4s - 1)/6.
     """
     sizes = range(1, count + 3)
     rolls = [Calculator(None).roll(replace(dice, faces=Constant(size)), {}) for size in sizes]

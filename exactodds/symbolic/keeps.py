@@ -45,7 +45,7 @@ class _Split(NamedTuple):
 
 
 def cases_of(source: Source) -> list[Case]:
-    """They hold once there are as many dice as are kept or dropped."""
+    """The cases of a cut pool, valid once it has as many dice as are kept or dropped."""
     assert source.cut
     count, cases = source.cut.dice, []
     if source.cut.drop:

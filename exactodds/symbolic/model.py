@@ -38,6 +38,7 @@ from exactodds.notation.syntax import (
 )
 
 N, K = "n", "k"
+_CARDS = "its cards are drawn from a deck, so they are not independent"
 
 
 class Cut(NamedTuple):
@@ -154,10 +155,11 @@ def roll_model(node: Node, depth: int | None, symbols: Iterable[str] = ()) -> Mo
         if isinstance(part, Call):
             raise NoFormulaError("its goal is a Python function, which cannot be read as text can")
         if isinstance(part, Draw) or (isinstance(part, Read) and Draw in map(type, part.pools)):
-            raise NoFormulaError("its cards are drawn from a deck, so they are not independent")
+            raise NoFormulaError(_CARDS)
         if isinstance(part, Let) and keeps_dice(part):
             if not (plain := gather(part, stay).as_one_read()):
-                raise NoFormulaError("it reads one roll in several ways")
+                is_hand = isinstance(part.value, Draw)
+                raise NoFormulaError(_CARDS if is_hand else "it reads one roll in several ways")
             return lift(plain)
         if isinstance(part, Read):
             return lift(_without_read(part))

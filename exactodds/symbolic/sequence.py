@@ -49,7 +49,7 @@ class ExponentialSum:
         return ExponentialSum.total([self, other.scaled(-1)])
 
     def __mul__(self, other: "ExponentialSum") -> "ExponentialSum":
-        """One of the two has only real bases."""
+        """The product, where at least one factor has only real bases."""
         terms = [(a * b, algebra.times(p, q)) for a, p in self.terms for b, q in other.terms]
         return ExponentialSum.of(terms, max(self.start, other.start))
 

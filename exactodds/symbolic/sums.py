@@ -74,7 +74,7 @@ class TargetTest:
         return 1 - total if self.operator in ("!=", ">", ">=") else total
 
     def _chance(self, limit: Expr, exact: bool) -> Expr:
-        """That the growing dice total exactly `limit`, or at most that."""
+        """The chance that the growing dice total exactly `limit`, or at most `limit`."""
         step, count = self.step, self.count
         room = limit - count * number(step.lowest)
         if self.is_fair:

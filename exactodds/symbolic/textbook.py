@@ -17,7 +17,7 @@ def binomial_term(count: Expr, chance: Expr, successes: Expr) -> Expr:
 
 
 def quotient(top: Expr, sides: Expr) -> Expr:
-    """Not multiplied out, whether or not the number of sides is free."""
+    """top / sides, not multiplied out, whether or not the number of sides is free."""
     return over(top, int(sides)) if sides.is_Integer else top / sides
 
 
@@ -30,7 +30,7 @@ def share_of_faces(passing: Expr, sides: Expr) -> Expr:
 
 
 def fair_total(count: Expr, sides: Expr, total: Expr, *, exactly: bool) -> Expr:
-    """That dice numbered from 1 come to exactly, or at most, a total: inclusion and exclusion."""
+    """The chance of exactly, or at most, a total on dice from 1, by inclusion and exclusion."""
     j, less = sympy.Symbol("j"), int(exactly)
     ways = sympy.binomial(count, j) * sympy.binomial(total - less - sides * j, count - less)
     last = sympy.floor(quotient(total - count, sides), evaluate=(total - count).is_number)

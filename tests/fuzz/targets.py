@@ -108,7 +108,10 @@ let r = d20 in (2d8 if r == 20 else 0);not d2 or 1 < d6 <= 4;abs(floor(d6 / 4) -
 POOLS = """let r = 4d6 in count(r == 1) > highest(r, 2);sets(draw(5, 4 of 1..13), 2)
 wins(3d6, 2d{1..4});highest(cancel(3d6, 2d6));let r = 2d6 + d8 in straight(r) + lowest(r, 2)
 matching(3 of (2d4));ties(2d6ro1, 3d4kh2);count(3d6! >= 5);let r = draw(3, 2 of 0, 1..5) in r + 1
-count(4d6 >= 5);straight(4d6);draw(2, 1..6);sets(4d4);lowest(3d8);wins(d6, d8);highest(2d20) + 5"""
+count(4d6 >= 5);straight(4d6);draw(2, 1..6);sets(4d4);lowest(3d8);wins(d6, d8);highest(2d20) + 5
+let a = draw(2, 2 of 1..4) in let b = draw(2, rest(a)) in wins(a, b) + draw(1, rest(b))
+let a = draw(d3, 0..5) in (highest(draw(2, rest(a))) if a > 4 else draw(count(a < 2), rest(a)))
+let g = 2d4 in let r = d4 + d6 in let b = cancel(r, g) in count(cancel(g, r) > lowest(b)) >= 2"""
 PASTED = """/roll 1d20 + 11 [Attack];[[/r [[1d4]]d8[fire] # a comment]]{label}
 2d20kh + @{selected|str_mod}
 Hit: 10 (2d6 + 3) piercing damage plus 7 (2d6) fire damage.;'1w6 x 10 gp';@Damage[2d6[acid]]
@@ -156,6 +159,7 @@ NOTATION_WORDS = """( ) { } , + - * / // ! !! !p >= <= == != > < = d d6 d1 d0 dF
 k ro rr r cs cf x xo e p ra mi df sf ms odd 0 1 2 99
 3000 400000 0.5 n k of if else and or not let in max( min(
 abs( ceil( matching( count( highest( lowest( sets( straight( wins( ties( cancel( draw( ..
+rest( rest(a) a b
 result hits black alive taken
 [[ ]] [ ] [fire] # /r !r @ @mod @{ ?{ | ' : . w6 d66 plus fire damage adv"""
 GAME_WORDS = r"""[ ] { } " = , . \n 0 -1 1.5 inf true [dice.a] [settings] [results] [labels] faces
