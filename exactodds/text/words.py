@@ -25,7 +25,8 @@ _STRAIGHT_QUOTES = str.maketrans("‘’“”„", '\'\'"""')
 _UNCOUNTED = (
     "ammo armor armour blood chaos cold courage damage defence defense energy essence fatigue fear "
     "fire focus food fuel glory gold harm health heat hope hp ice luck magic mana momentum money "
-    "morale poison power rage sanity speed stamina strain strength stress threat vp will wood xp"
+    "morale poison power rage range sanity speed stamina strain strength stress threat vp will "
+    "wood xp"
 )
 _IRREGULAR = (
     ("die", "dice"),
