@@ -69,10 +69,19 @@ FAMILIES = {
         "`swap`, 2 light + 2 heavy + 2 guard",
         "`swap`, 6 light + 6 heavy + 6 guard",
     ),
+    "Whole verdicts": (
+        "`react`, once, whole verdict",
+        "`swap`, 2 of each, whole verdict",
+        "`swap`, 6 of each, whole verdict",
+    ),
 }
 CASES = [case for cases in FAMILIES.values() for case in cases]
 # The cases that are asked through whole questions, such as `play`, which need the parser.
-QUESTIONS = (*FAMILIES["Best play"], *FAMILIES["Whole fights"], *FAMILIES["Verdicts"])
+QUESTIONS = [
+    case
+    for family in ("Best play", "Whole fights", "Verdicts", "Whole verdicts")
+    for case in FAMILIES[family]
+]
 
 # Each weapon's skill, strength, AP and damage, against 20 models with Toughness 4, a 3+ Save and
 # 3 Wounds.

@@ -50,7 +50,7 @@ _BETWEEN_LOOKS = 50 * MILLISECOND
 _PATIENCE, _HOPELESS = 2 * SECOND, 10
 
 
-class _Allowance(NamedTuple):
+class Allowance(NamedTuple):
     time: int
     memory: int
 
@@ -119,7 +119,7 @@ class _Clock:
         return expected
 
 
-_DEFAULT = _Allowance(SECONDS * SECOND, MEGABYTES * MEGABYTE)
+_DEFAULT = Allowance(SECONDS * SECOND, MEGABYTES * MEGABYTE)
 _allowance = ContextVar("allowance", default=_DEFAULT)
 _clock: ContextVar[_Clock | None] = ContextVar("clock", default=None)
 _budget: ContextVar[_Budget | None] = ContextVar("budget", default=None)
@@ -144,8 +144,23 @@ def allow(*, seconds: int | None = None, megabytes: int | None = None) -> Iterat
     time, memory = _allowance.get()
     time = seconds * SECOND if seconds else time
     memory = megabytes * MEGABYTE if megabytes else memory
-    with _setting(_allowance, _Allowance(time, memory)), _setting(_clock, None):
+    with _setting(_allowance, Allowance(time, memory)), _setting(_clock, None):
         yield
+
+
+def in_force() -> Allowance:
+    return _allowance.get()
+
+
+@contextmanager
+def resumed(allowance: Allowance) -> Iterator[None]:
+    """For work that a call left until later: its limits hold, unless `allow` sets others."""
+    if _allowance.get() is _DEFAULT and allowance != _DEFAULT:
+        with _setting(_allowance, allowance), _setting(_clock, None), timed():
+            yield
+    else:
+        with timed():
+            yield
 
 
 class timed:

@@ -97,4 +97,7 @@ CASES: dict[str, Callable[[], Any]] = {
     "`react`, 1,000 times": lambda: survival(ATTACKS),
     "`swap`, 2 light + 2 heavy + 2 guard": lambda: ember(2),
     "`swap`, 6 light + 6 heavy + 6 guard": lambda: ember(6),
+    "`react`, once, whole verdict": lambda: survival(ONE_ATTACK),
+    "`swap`, 2 of each, whole verdict": lambda: ember(2),
+    "`swap`, 6 of each, whole verdict": lambda: ember(6),
 }

@@ -6,10 +6,13 @@ from benchmarks.cases import (
     CARDS,
     GENESYS,
     HUNGER,
+    SEVEN_A_SIDE,
     SMALL_DECK,
+    TEN_A_SIDE,
     TWO_SYMBOLS,
     VAMPIRE,
     WITH_JOKERS,
+    both_ways_step,
     cthulhutech_step,
     vampire_result,
 )
@@ -95,6 +98,11 @@ def unshared_ranks() -> Any:
     return tally(step, *deck(WITH_JOKERS).deal(4, 5), start=(0, 0)).weights
 
 
+def both_ways(*sides: dict[int, int]) -> Any:
+    pools = ({d(faces): n for faces, n in side.items()} for side in sides)
+    return tally(both_ways_step, *pools).map(lambda state: int(state > 0)).weights
+
+
 CASES: dict[str, Callable[[], Any]] = {
     "3d6": lambda: d(6).times(3).weights,
     "4d6kh3": lambda: keep({d(6): 4}, highest=3).weights,
@@ -136,6 +144,8 @@ CASES: dict[str, Callable[[], Any]] = {
     "dice in common, 3d6 and 3d6 †": lambda: (
         tally(lambda pairs, _, a, b: pairs + min(a, b), {d(6): 3}, {d(6): 3}).weights
     ),
+    "cancelling both ways, 7 mixed dice a side": lambda: both_ways(*SEVEN_A_SIDE),
+    "cancelling both ways, 10 mixed dice a side": lambda: both_ways(*TEN_A_SIDE),
     "best 5 of 13 cards of 52": lambda: keep(deck(CARDS).draw(13), highest=5).weights,
     "matching in 13 cards of 52": lambda: matching(deck(CARDS).draw(13)).weights,
     "straight in 5 cards of 52 †": lambda: straight(deck(CARDS).draw(5)),

@@ -12,11 +12,11 @@ class Later(Generic[T]):
     """A value that is worked out when it is first called for, or pickled."""
 
     def __init__(self, work: Callable[[], T] | None, found: Sequence[T] = ()) -> None:
-        self._work, self._found = work, found
+        self._work, self._found, self._allowance = work, found, limits.in_force()
 
     def __call__(self) -> T:
         if self._work:
-            with limits.timed():
+            with limits.resumed(self._allowance):
                 self._found, self._work = [self._work()], None
         return self._found[0]
 

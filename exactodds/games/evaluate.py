@@ -20,7 +20,7 @@ from exactodds.games.placeholders import guessed_among
 from exactodds.games.pools import GamePool
 from exactodds.games.rerolling import axes_at_the_end, by_holds
 from exactodds.games.setup import Setup
-from exactodds.games.solving import Run, Task, has_stages, symbols_read
+from exactodds.games.solving import Run, Task, has_stages
 from exactodds.games.working import PLAYED, Products, pool_working
 from exactodds.notation.binding import free_names
 from exactodds.notation.calculator import Calculator, exact_or_bounded
@@ -62,7 +62,20 @@ def evaluate(
 def seen_by(setup: Setup, node: Node) -> View:
     """The part of a face that an expression's distribution depends on."""
     measure = one_roll(setup, node)
-    return measure.vector if measure else likeness(setup.steps, symbols_read(setup, [node]))
+    return measure.vector if measure else likeness(setup.steps, _symbols_behind(setup, node))
+
+
+def _symbols_behind(setup: Setup, node: Node) -> set[str]:
+    """The symbols that affect an expression. A sequence also keeps totals that nothing reads."""
+    sets = list(s.steps_of(s.Set, setup.steps))
+    others = (step for step in s.every_step(setup.steps) if not isinstance(step, s.Set))
+    nodes = [node, setup.aim or node, *(each for step in others for each in s.nodes_of(step))]
+    read = {*s.names_spent(setup.steps), *(name for each in nodes for name in free_names(each))}
+    while (
+        new := {n for each in sets if each.name in read for n in free_names(each.value.node)} - read
+    ):
+        read |= new
+    return read & {*setup.game.symbols}
 
 
 def guessed(setup: Setup, pool: Iterable[Die], nodes: Iterable[Node]) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
 from math import prod
 from operator import itemgetter
 from pathlib import Path
@@ -253,10 +252,13 @@ def _listed(plays: Sequence[_Play], most: int | None) -> tuple[dict[int, Fractio
         going_on = prod(sum(pause.waiting.values()) for pause in each)
         begun.append(ratio(0 if len(begun) == most else going_on, prod(p.total for p in each)))
         work += sum(pause.work for pause in each)
+        # Each round's chance is a difference of two such fractions, which must be reduced.
+        work += limits.gcd_time(begun[-1].denominator.bit_length())
         is_long = len(begun) > _MOST_ROUNDS or (work > limits.SPARE_WORK and begun[1:])
         if begun[-1] < RARE or is_long:
             break
-    rounds = {n: this - later for n, (this, later) in enumerate(pairwise(begun), 1)}
+    with limits.Loop("listing the rounds", range(1, len(begun))) as lengths:
+        rounds = {n: begun[n - 1] - begun[n] for n in lengths}
     # Rounds too early for an end are left out, but one stays to show where the list stops.
     first = next((n for n, chance in rounds.items() if chance), len(rounds))
     return {n: chance for n, chance in rounds.items() if n >= first}, begun[-1]

@@ -14,6 +14,7 @@ from exactodds.core.symbols import Symbols
 from exactodds.errors import ExactOddsError
 from exactodds.games.steps import Expression, Steps, names_read, names_set
 from exactodds.notation.binding import free_names
+from exactodds.text import words
 
 Faces: TypeAlias = tuple[Symbols, ...]
 
@@ -111,7 +112,7 @@ class Setting(NamedTuple):
             whole = "" if isinstance(value, int) else ", and whole"
             raise ExactOddsError(
                 f"{name} cannot be {brief(value)}: it must be {self.bounds}{whole}.",
-                "A game file can change its min and max.",
+                "Give such a value, or change its min and max in a game file.",
             )
 
 
@@ -204,7 +205,7 @@ class Game(Struct, Drawable, frozen=True, eq=False, dict=True):
         return list(dict.fromkeys([*read_by(name, self.results), *settings]))
 
     def label(self, name: str) -> str:
-        return self.labels.get(name, name)
+        return self.labels.get(name) or words.spaced(name)
 
 
 def with_faces(game: Game, layout: Mapping[str, Faces]) -> Game:

@@ -37,10 +37,10 @@ def open_faces(game: Game) -> str:
 def placeholder_note(owners: Sequence[str], drafts: Collection[str] = ()) -> str:
     """`drafts` is what `drafts_in` gives for the owners' game."""
     text = say("The figures rest on ")
-    if unlisted := words.listing(name for name in owners if name not in drafts):
+    if unlisted := words.listing(words.spaced(name) for name in owners if name not in drafts):
         how = first_of(say("use ", Question("games new")), "give them in a game file")
         text += say(f"placeholder faces for {unlisted}; to enter the real ones, ", how, ".")
-    if drafted := words.listing(name for name in owners if name in drafts):
+    if drafted := words.listing(words.spaced(name) for name in owners if name in drafts):
         how = first_of(say("use ", Question("tune")), "edit the game file")
         text += " They also rest on " if unlisted else ""
         text += say(f"draft faces for {drafted}; to find others, ", how, ".")

@@ -144,7 +144,7 @@ def _in_sheets(source: bytes | Frame, game: Game | None) -> Iterator[tuple[str, 
     def known(row: Row) -> int:
         return sum(bool(_setting(cell, game)) for cell in row[1:100])
 
-    sheets = [sheet for sheet in sheets_in(source, known) if any(sheet.header)]
+    sheets = [sheet for sheet in sheets_in(source, known) if any(map(words.fold, sheet.header))]
     if not sheets:
         raise ExactOddsError("has no profiles.", "Head the columns, as in name,attacks,skill.")
     for sheet in [each for each in sheets if known(each.header)] or sheets[:1]:

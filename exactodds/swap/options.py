@@ -27,7 +27,8 @@ def check_swappable(game: Game, pool: GamePool) -> None:
         )
     if len(swaps(game, pool)) == 1:
         colours = words.listing(dict.fromkeys(str(die.replaces) for die in game.specials), "or")
-        raise ExactOddsError("Nothing here can be swapped.", f"The pool needs a {colours} die.")
+        needed = words.one_of(words.kind_of(colours))
+        raise ExactOddsError("Nothing here can be swapped.", f"The pool needs {needed}.")
 
 
 def swaps(game: Game, pool: GamePool) -> dict[str, tuple[Die, ...]]:

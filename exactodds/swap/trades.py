@@ -33,6 +33,8 @@ from exactodds.swap.subject import SwapSubject
 Needs: TypeAlias = tuple[tuple[str, tuple[Number, ...]], ...]
 
 _VALUES_TRIED = 8
+# With more dice the scores take seconds, and a refusal of the layouts should not wait for them.
+_MOST_DICE_FOR_SCORES_FIRST = 1000
 
 
 class Trade(NamedTuple):
@@ -177,6 +179,8 @@ def weigh(setup: Setup, pool: GamePool, goal: Goal) -> Verdict:
     pools, means = stakes.pools, PoolMeans(setup, stakes.pools)
     parts = _parts(setup, goal, stakes, means)
     read = [goal.node, stakes.price, *stakes.effects.values(), nodes_shown(setup)[0]]
+    if sum(count for _, count in pool) > _MOST_DICE_FOR_SCORES_FIRST:
+        parts.spread()
     if is_sure := all(map(means.is_sure, read)):
         scores = {
             name: Scored(mean, Later(partial(evaluate, setup, pools[name], goal.node)))

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from msgspec import field
 from msgspec.structs import replace
 
 from exactodds import limits
@@ -76,6 +77,7 @@ class Reacting(Subject, frozen=True, kw_only=True, dict=True):
     situation: Situation
     # What the goal makes of a final state.
     worth: Callable[[State], Worth]
+    allowance: limits.Allowance = field(default_factory=limits.in_force)
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -89,9 +91,9 @@ class Reacting(Subject, frozen=True, kw_only=True, dict=True):
         return _solved(_graph(self.situation), self.worth, self.lowest_wins)
 
     @cached_property
-    @limits.timed()
     def details(self) -> Details:
-        details = _details(self.situation, self.solution, self.worth)
+        with limits.resumed(self.allowance):
+            details = _details(self.situation, self.solution, self.worth)
         # The solution holds every state of the round, and is needed no more.
         vars(self).pop("solution", None)
         return details

@@ -128,6 +128,7 @@ def report(verdict: Verdict, reacting: Reacting) -> Report:
         "Dodge or Defend?",
         lead(verdict, reacting),
         [
+            *phrases.exactly({"the best score": Figure(verdict.scores[verdict.advice])}),
             ("Goal", GOALS.get(verdict.goal, f"{verdict.goal} (highest best)")),
             *described(situation),
         ],

@@ -6,6 +6,7 @@ import pytest
 
 import exactodds as eo
 from exactodds import limits
+from exactodds.core.later import Later
 from exactodds.core.pacing import BATCH, paced
 from exactodds.errors import TooLargeError
 
@@ -38,3 +39,15 @@ def test_a_library_call_stops_when_its_time_is_up(monkeypatch, name):
 def test_pacing_loses_no_item(size):
     with paced("counting", range(size), size) as items:
         assert list(items) == list(range(size))
+
+
+def test_work_left_until_later_keeps_the_limits_of_its_call():
+    def work():
+        limits.check("this", memory=2000 * limits.MEGABYTE)
+        return "done"
+
+    with limits.allow(megabytes=3000):
+        allowed = Later(work)
+    assert allowed() == "done"
+    with pytest.raises(TooLargeError):
+        Later(work)()

@@ -26,3 +26,16 @@ def test_dropping_from_no_exploding_dice():
 def test_a_huge_mixed_pool_is_estimated_before_its_total_is_raised():
     with pytest.raises(eo.ExactOddsError, match="Too large"):
         eo.odds("{d8+2888888888888888d10+d12}kh2")
+
+
+def test_a_sheet_whose_headings_are_control_characters(tmp_path):
+    (sheet := tmp_path / "army.csv").write_bytes(b"\x1d")
+    with pytest.raises(eo.ExactOddsError, match="has no profiles"):
+        eo.odds("bolter", game="warhammer-40k", profile=sheet)
+
+
+def test_a_fight_whose_chances_have_many_digits_lists_only_the_rounds_that_it_has_work_for():
+    fight = eo.fight(["20000d2 >= 40000"], 1)
+    assert fight.mean_rounds == 2**20000
+    assert len(fight.rounds) < 100
+    assert sum(fight.rounds.values()) + fight.longer == 1

@@ -246,7 +246,13 @@ def test_a_fault_outside_the_goal_comes_from_the_call(result):
 
 
 def test_what_is_read_later_is_under_the_limits():
-    verdict = eo.swap("1000000 black", goal="hits")
+    with eo.allow(megabytes=1):
+        verdict = eo.swap("900 black", goal="hits")
     assert verdict.margin == F(1, 6)
-    with pytest.raises(TooLargeError):
+    with pytest.raises(TooLargeError, match="limit is 1 MB"):
         eo.render(verdict)
+
+
+def test_a_huge_pool_is_refused_by_the_call():
+    with pytest.raises(TooLargeError):
+        eo.swap("1000000 black", goal="hits")

@@ -6,6 +6,8 @@ from itertools import product
 
 import pytest
 
+from exactodds.games.file.loading import load
+from exactodds.page.forms import game_form
 from exactodds.text import words
 
 SPELLS = """
@@ -171,3 +173,21 @@ def test_a_tie_is_settled_as_on_the_card(run, tmp_path):
     card = (tmp_path / "swap.html").read_text("utf-8")
     assert "To avoid Pinned." in card.split("SWAP")[1].split("KEEP")[0]
     assert "can start close combat, and draws no opportunity fire" in card
+
+
+def test_a_main_count_without_words_has_a_singular_and_a_plural(run, spells):
+    assert run.text("swap", "2 onyx", "--game", spells).startswith(
+        "Keep your dice: with Umber glass, on balance you are 1/6 of a hit worse off."
+    )
+    assert game_form(load(spells))["mainCount"] == {"one": "hit", "many": "hits"}
+
+
+def test_a_missing_die_has_its_article(run, spells):
+    assert "The pool needs an onyx die." in run.refusal("swap", "2 arcane_die", "--game", spells)
+
+
+@pytest.mark.parametrize(("fire", "guessed"), [(0, []), (1, ["green"])])
+def test_a_sequence_rests_on_placeholders_only_where_one_attack_does(run, fire, guessed):
+    # Green's unknown faces hold only shields, which count only under counter-fire.
+    for pool in ("2 green", "2 green then 2 green"):
+        assert run.json("swap", pool, "--set", f"counter_fire={fire}")["placeholders"] == guessed

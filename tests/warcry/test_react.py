@@ -209,13 +209,14 @@ def test_an_earlier_question_lets_no_bad_input_through():
             eo.react(**good | bad)
 
 
-def test_the_figures_are_worked_out_when_read_and_under_the_limits():
+def test_the_figures_are_worked_out_when_read_under_the_limits_of_the_call():
     with eo.allow(megabytes=1):
         verdict = eo.react(**{**PROFILE, "attacks": 400, "damage": "1/2"})
         assert verdict.scores["none"] == 400 * F(4, 6)
-        with pytest.raises(eo.ExactOddsError, match="Too large"):
-            eo.render(verdict)
-    assert verdict.options[0].distribution.highest == 800
+    with pytest.raises(eo.ExactOddsError, match="limit is 1 MB"):
+        eo.render(verdict)
+    with eo.allow(megabytes=1000):
+        assert verdict.options[0].distribution.highest == 800
 
 
 def test_holding_is_not_called_no_reaction():

@@ -69,7 +69,7 @@ async function follow(page: Page, link: string): Promise<"answered" | "not answe
 }
 
 await withPage("#odds?roll=4d6kh3", async ({ page }) => {
-  await verdict(page, "15869/1296");
+  await verdict(page, "mean is 12.24");
   const counts = { answered: 0, "not answered": 0, slow: 0, failed: 0 };
   for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; ) {
     let link = pick(LINKS);

@@ -50,14 +50,14 @@ function timeToVerdict(page: Page, link: string): Promise<number> {
 const starts: number[] = [];
 for (let run = 0; run < STARTS; run++) {
   await withPage("#odds?roll=4d6kh3", async ({ page }) => {
-    await verdict(page, "15869/1296");
+    await verdict(page, "mean is 12.24");
     starts.push(await page.evaluate(() => performance.now()));
   });
 }
 console.log(`First answer: ${median(starts)} ms`);
 
 await withPage("#odds?roll=4d6kh3", async ({ page, site }) => {
-  await verdict(page, "15869/1296");
+  await verdict(page, "mean is 12.24");
   console.log(`Downloaded by then: ${megabytes(site.requests.splice(0))}`);
   for (const [screen, link] of Object.entries(WARM)) {
     await timeToVerdict(page, link(0));

@@ -175,8 +175,8 @@ def _letters(table: Mapping[str, str], symbols: words.Names) -> dict[str, str]:
 def _main_count(table: Mapping[str, Any], countable: words.Names) -> MainCount:
     entry = schema.convert(table, schema.CountEntry)
     name = named(entry.of, countable, "result or symbol")
-    many = entry.many or (f"{entry.one}s" if entry.one else name.replace("_", " "))
-    return MainCount(name, entry.one or ("hit" if many == "hits" else many), many)
+    one, many = words.forms(entry.one or entry.many or name)
+    return MainCount(name, entry.one or one, entry.many or many)
 
 
 def _shown(number: int, table: Any, known: words.Names, settings: words.Names) -> Shown:
