@@ -1,1 +1,1 @@
-"""A report drawn in one format a file. Nothing here knows of dice."""
+"""The output formats, one to a file. Each draws a report, and none knows of dice."""

@@ -20,7 +20,7 @@ _PENS = (
     ("#cc79a7", "4 6"),
     ("#e69f00", "14 4"),
 )
-# Outlines around a point. Five against six pens tell 30 lines apart without colour.
+# Outlines around a point. Five markers and six pens tell 30 lines apart without colour.
 _MARKERS = (
     "m-2.6 0a2.6 2.6 0 1 0 5.2 0a2.6 2.6 0 1 0-5.2 0",
     "m-2.3-2.3h4.6v4.6h-4.6z",
@@ -53,10 +53,9 @@ def _marker(x: float, y: float, number: int) -> str:
 
 
 def _key(chart: Chart, name: str) -> str:
-    caption = chart.captions.get(name)
-    return (
-        f"{shorten(name, max(20, 56 - len(caption)))}: {caption}" if caption else shorten(name, 50)
-    )
+    if caption := chart.captions.get(name):
+        return f"{shorten(name, max(20, 56 - len(caption)))}: {caption}"
+    return shorten(name, 50)
 
 
 def marks(chart: Chart) -> tuple[str, int]:
@@ -75,18 +74,14 @@ def marks(chart: Chart) -> tuple[str, int]:
     parts = [text(0, 12, chart.title, weight="bold")]
     for level in (tick * index for index in range(ticks + 1)):
         parts.append(_line([(_LEFT, y(level)), (_RIGHT, y(level))], "#bbbbbb", width=0.5))
-        parts.append(
-            text(
-                _LEFT - 5, y(level) + 4, f"{fixed(level * 100, 1 if tick * 100 < 1 else 0)}%", "end"
-            )
-        )
+        percent = fixed(level * 100, 1 if tick * 100 < 1 else 0)
+        parts.append(text(_LEFT - 5, y(level) + 4, f"{percent}%", "end"))
     labels = [shorten(label, 20) for label in chart.labels]
     every = int((max(map(len, labels)) + 2) * _CHARACTER // slot) + 1
     for index in range(0, len(labels), every):
         half = len(labels[index]) * _CHARACTER / 2
-        parts.append(
-            text(min(max(x(index), half), WIDTH - half), _BOTTOM + _LINE, labels[index], "middle")
-        )
+        middle = min(max(x(index), half), WIDTH - half)
+        parts.append(text(middle, _BOTTOM + _LINE, labels[index], "middle"))
     height = _BOTTOM + _LINE + 6
     for number, (name, values) in enumerate(chart.series.items()):
         colour, dashes = _PENS[number % len(_PENS)]

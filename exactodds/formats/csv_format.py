@@ -11,12 +11,12 @@ from exactodds.core.numerals import exact
 from exactodds.formats.layout import figure_of, on_the_clock, shown
 from exactodds.reports.model import Crossed, Records, Report, Row
 
-# What a spreadsheet would take for a formula or a date, or round.
+# Text that a spreadsheet would take for a formula or a date, or round.
 _REINTERPRETED = re.compile(r"\s*([=+@]|-(?!\d+$)|\d+\s*[-/:]\s*\d[-/:\d\s]*$|-?\d{16,}$)")
 
 
 def as_text(text: str) -> str:
-    """A leading apostrophe is how a spreadsheet is told to leave a cell alone."""
+    """A cell's text, after an apostrophe if a spreadsheet would otherwise reinterpret it."""
     return f"'{text}" if _REINTERPRETED.match(text) else text
 
 
@@ -65,7 +65,7 @@ def _lines(records: Records, note: str) -> Iterator[str]:
 
 
 def _crossed(rows: Crossed, are_figures: list[bool], ending: str) -> Iterator[str]:
-    """Each distinct part of a row is written once, and the rows are only joined."""
+    """The lines of crossed rows. Each distinct part is written once, and then only joined."""
     if not rows.lefts or not rows.rights:
         return
     middle = len(rows.lefts[0][1])

@@ -9,7 +9,7 @@ from exactodds.text.words import printable
 # A face is a square from -20 to 20, and its signs keep within this much of it.
 _ROOM = 33
 _LARGEST_SIGN = 23
-# More of one sign than this are drawn once, with their number.
+# A sign that a face has more often than this is drawn once, with its number.
 _MOST_REPEATS = 4
 _GUESSED_INK = "#666666"
 
@@ -44,7 +44,7 @@ def _sign(sign: Sign, x: float, y: float, width: float) -> str:
 
 
 def svg(face: DrawnFace, font: str) -> str:
-    """A placeholder is hollow, with a dashed edge, so that it shows in grey too."""
+    """A face as SVG. A placeholder is hollow, with a dashed edge, so that it shows in grey too."""
     if face.guessed:
         paint, ink = f'fill="#ffffff" stroke="{_GUESSED_INK}" stroke-dasharray="4 3"', _GUESSED_INK
     else:

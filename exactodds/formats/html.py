@@ -34,9 +34,8 @@ def _special(block: Table | Chart | Math | FaceRow) -> list[dict[str, Any]]:
         return [page.table_data(block, _cell)]
     if isinstance(block, Chart):
         return [{"kind": "chart", "svg": Markup(chart.svg(block, "inherit"))}]
-    return [
-        {"kind": "math", "label": printable(block.label), "mathml": Markup(block.written("mathml"))}
-    ]
+    mathml = Markup(block.written("mathml"))
+    return [{"kind": "math", "label": printable(block.label), "mathml": mathml}]
 
 
 def draw(report: Report, paper: str = "a4", *, whole: bool = True) -> str:

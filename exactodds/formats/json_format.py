@@ -20,7 +20,7 @@ def draw(report: Report) -> Iterator[str]:
 
 
 def _flat(value: Any) -> str | None:
-    """A value that goes on one line; None for one that does not."""
+    """The value's JSON on one line; None if it needs several lines."""
     if isinstance(value, Fraction):
         return f'"{exact(value)}"'
     if value is None or isinstance(value, str | int | float):

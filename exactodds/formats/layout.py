@@ -46,12 +46,13 @@ def figure_of(cell: Cell) -> Figure | None:
     return cell.figure if isinstance(cell, Marked) else cell if isinstance(cell, Figure) else None
 
 
-def is_numeric(table: Table, column: int) -> bool:
-    return any(not isinstance(row[column], str) for row in table.rows)
+def numeric_columns(table: Table) -> list[bool]:
+    columns = range(len(table.columns))
+    return [any(not isinstance(row[column], str) for row in table.rows) for column in columns]
 
 
 def in_order(blocks: Iterable[Block]) -> Iterator[Single]:
-    """For formats that have only one column, and no pictures."""
+    """The blocks in one plain sequence, for formats that have only one column and no pictures."""
     for block in on_the_clock(blocks):
         if isinstance(block, Columns):
             yield from in_order([*block.left, *block.right])

@@ -26,11 +26,9 @@ def escaped(text: str) -> str:
 
 
 def _paragraph(text: str, label: str = "") -> str:
-    return (
-        f"**{escaped(label)}:** {escaped(text)}"
-        if label
-        else _LIST_MARKER.sub(r"\1\\\2", escaped(text))
-    )
+    if label:
+        return f"**{escaped(label)}:** {escaped(text)}"
+    return _LIST_MARKER.sub(r"\1\\\2", escaped(text))
 
 
 def draw(report: Report) -> str:
@@ -67,10 +65,7 @@ def _table(table: Table) -> str:
     stacks = zip(*layout.headings(table), table.columns, strict=True)
     rows = [
         [escaped(" ".join(filter(None, stack))) for stack in stacks],
-        [
-            "--:" if layout.is_numeric(table, index) else ":--"
-            for index in range(len(table.columns))
-        ],
+        ["--:" if is_numeric else ":--" for is_numeric in layout.numeric_columns(table)],
     ]
     for row in layout.on_the_clock(table.rows):
         pairs = [(layout.shown(cell), layout.fraction(cell, table)) for cell in row]

@@ -45,7 +45,7 @@ def _chart_in(report: Report) -> Chart:
 def encoded(
     report: Report, format: str, paper: str = "a4", screen: terminal.Screen | None = None
 ) -> Iterable[bytes]:
-    """With a screen, for standard output; without, for a file."""
+    """The report's bytes: for standard output if there is a `screen`, and otherwise for a file."""
     format, paper = words.resolve(format, FORMATS, "format"), words.resolve(paper, PAPERS, "paper")
     pieces: Iterable[str]
     if format == "pdf":

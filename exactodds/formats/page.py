@@ -1,6 +1,6 @@
 """A report as plain data for a page template, the same for HTML and PDF."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias, assert_never
 
 from exactodds.formats import layout
@@ -33,9 +33,7 @@ Special: TypeAlias = Callable[[Table | Chart | Math | FaceRow], list[dict[str, A
 def cell(value: Cell, table: Table | None = None) -> dict[str, Any]:
     marked = value if isinstance(value, Marked) else Marked("")
     return {
-        "text": printable(
-            layout.shown(value._replace(mark="", was=None) if isinstance(value, Marked) else value)
-        ),
+        "text": layout.shown((value.figure or "") if isinstance(value, Marked) else value),
         "mark": marked.mark,
         "fill": marked.fill,
         "was": marked.was.shown if marked.was else "",
@@ -51,7 +49,7 @@ def table_data(
         "title": printable(table.title),
         "groups": [[(printable(name), span) for name, span in row] for row in table.groups],
         "columns": list(map(printable, table.columns)),
-        "numeric": [layout.is_numeric(table, index) for index in range(len(table.columns))],
+        "numeric": layout.numeric_columns(table),
         "rows": [[cells(value, table) for value in row] for row in layout.on_the_clock(table.rows)],
         "stubs": table.stubs,
         "dense": table.dense,
@@ -86,47 +84,41 @@ def _edges(table: Table) -> list[int]:
     return sorted({at for row in rows for at in range(1, len(row)) if row[at] != row[at - 1]})
 
 
-def _blocks(blocks: Sequence[Block], special: Special) -> list[dict[str, Any]]:
-    found: list[dict[str, Any]] = []
+def _blocks(blocks: Sequence[Block], special: Special) -> Iterator[dict[str, Any]]:
+    def sides(*runs: Sequence[Block]) -> list[list[dict[str, Any]]]:
+        return [list(_blocks(run, special)) for run in runs]
+
     for block in layout.on_the_clock(blocks):
         match block:
             case Heading(words, new_page):
-                found.append({"kind": "heading", "text": printable(words), "new_page": new_page})
+                yield {"kind": "heading", "text": printable(words), "new_page": new_page}
             case Paragraph(words, label):
-                found.append(
-                    {"kind": "paragraph", "text": printable(words), "label": printable(label)}
-                )
+                yield {"kind": "paragraph", "text": printable(words), "label": printable(label)}
             case Legend(entries):
-                found.append(
-                    {"kind": "legend", "entries": [(cell(m), printable(t)) for m, t in entries]}
-                )
+                yield {"kind": "legend", "entries": [(cell(m), printable(t)) for m, t in entries]}
             case Lines(lines):
-                found.append({"kind": "lines", "lines": list(map(printable, lines))})
+                yield {"kind": "lines", "lines": list(map(printable, lines))}
             case Columns(left, right):
-                found.append(
-                    {"kind": "columns", "sides": [_blocks(s, special) for s in (left, right)]}
-                )
+                yield {"kind": "columns", "sides": sides(left, right)}
             case Callout(word, fill, reasons):
                 texts = [list(map(printable, reason)) for reason in reasons]
-                found.append({"kind": "callout", "word": word, "fill": fill, "reasons": texts})
+                yield {"kind": "callout", "word": word, "fill": fill, "reasons": texts}
             case Panel(title, subtitle, aside, body):
                 titles = {"title": printable(title), "subtitle": printable(subtitle)}
-                sides = [_blocks(side, special) for side in (aside, body)]
-                found.append({"kind": "panel", **titles, "sides": sides})
+                yield {"kind": "panel", **titles, "sides": sides(aside, body)}
             case Table() | Chart() | Math() | FaceRow():
-                found += special(block)
+                yield from special(block)
             case _:
                 assert_never(block)
-    return found
 
 
 def page_data(report: Report, special: Special) -> dict[str, Any]:
-    """`special` draws the blocks that each format does its own way."""
+    """The report as a template's data. `special` draws the blocks that differ between formats."""
     return {
         "title": printable(report.title),
         "lead": list(map(printable, report.lead)),
         "facts": [(printable(label), printable(words)) for label, words in report.facts],
-        "blocks": _blocks([*report.body(), *report.on_paper()], special),
+        "blocks": list(_blocks([*report.body(), *report.on_paper()], special)),
         "notes": list(map(printable, report.notes)),
         "footer": printable(report.footer),
         "fills": FILLS,

@@ -18,17 +18,17 @@ _PADDING, _DENSE_PADDING = 12, 2
 # The widths of other characters, in digits.
 _WIDE = {"%": 1.4, ">": 1.2, "<": 1.2, " ": 0.5, ".": 0.5, "(": 0.7, ")": 0.7, "/": 0.7, "?": 0.9}
 _LONGEST_TEXT = 24
-# Beyond this a formula would not fit the line, and is set as text.
+# A formula of more characters would not fit the line, and is set as text.
 _LONGEST_TYPESET = 170
 
 
 def _digits(text: str) -> float:
-    return sum(_WIDE.get(c, 1.55 if c.isupper() else 1 if c.isascii() else 1.55) for c in text)
+    return sum(_WIDE.get(c, 1 if c.isascii() and not c.isupper() else 1.55) for c in text)
 
 
 def _widths(table: Table) -> list[float]:
     digit, padding = (_DENSE_DIGIT, _DENSE_PADDING) if table.dense else (_DIGIT, _PADDING)
-    widths = []
+    widths, numeric = [], layout.numeric_columns(table)
     for index, name in enumerate(table.columns):
         cells = [
             f"{layout.shown(row[index])} {layout.fraction(row[index], table)}".strip()
@@ -36,17 +36,18 @@ def _widths(table: Table) -> list[float]:
         ]
         heading = [] if table.tight else name[:_LONGEST_TEXT].split()
         longest = max(map(_digits, {*cells, *heading, ""}))
-        numeric = layout.is_numeric(table, index)
-        widths.append((longest if numeric else min(longest, _LONGEST_TEXT)) * digit + padding)
+        widths.append(
+            (longest if numeric[index] else min(longest, _LONGEST_TEXT)) * digit + padding
+        )
     figures = widths[table.stubs :]
-    if table.dense and all(layout.is_numeric(table, table.stubs + i) for i in range(len(figures))):
-        # Such a table has equal columns.
+    if table.dense and all(numeric[table.stubs :]):
+        # A dense table of figures has equal columns.
         return widths[: table.stubs] + [max(figures, default=0)] * len(figures)
     return widths
 
 
 def _fitted(table: Table) -> list[dict[str, Any]]:
-    """A table that is too wide loses its fractions, and only then is split."""
+    """The table fitted to the page. A wide table loses its fractions, and only then is split."""
     if sum(_widths(table)) > _ROOM:
         table = table._replace(dense=True)
     widths = _widths(table)
@@ -71,11 +72,10 @@ def draw(report: Report, paper: str = "a4") -> bytes:
             return _fitted(block)
         if isinstance(block, Chart):
             return [{"kind": "chart", "svg": chart.svg(block, FONT), "width": chart.WIDTH}]
+        label = printable(block.label)
         if len(plain := block.written("text")) > _LONGEST_TYPESET:
-            return [
-                {"kind": "paragraph", "label": printable(block.label), "text": printable(plain)}
-            ]
-        return [{"kind": "math", "label": printable(block.label), "source": block.written("typst")}]
+            return [{"kind": "paragraph", "label": label, "text": printable(plain)}]
+        return [{"kind": "math", "label": label, "source": block.written("typst")}]
 
     data = page.page_data(report, special) | {"paper": "us-letter" if paper == "letter" else "a4"}
     source = Path(__file__).with_name("page.typ").read_bytes()

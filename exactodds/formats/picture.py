@@ -65,14 +65,14 @@ def png(report: Report, drawn: Chart) -> bytes:
 
 
 def _breadth(character: str) -> float:
-    """Generous, as the reader's font is not known."""
+    """A character's width, guessed on the wide side, as the reader's font is not known."""
     if character in "mwMW@%" or unicodedata.east_asian_width(character) in ("W", "F"):
         return 11
     return 3.8 if character in " .,:;'()fijlt" else 8.5 if character.isupper() else 6.7
 
 
 def _wrapped(text: str) -> Iterator[str]:
-    """SVG does not wrap text. A word is broken only if it is longer than a line."""
+    """The text in lines, as SVG does not wrap. Only a word longer than a line is broken."""
     line, used = "", 0.0
     for character in text:
         line, used = line + character, used + _breadth(character)

@@ -29,7 +29,7 @@ _PLAIN = str.maketrans({"▲": "^", "■": "#", "◆": "=", "×": "x", "–": "-
 
 
 class Screen(NamedTuple):
-    """With no width, as in a pipe, nothing is wrapped."""
+    """The place where text is shown. With no width, as in a pipe, nothing is wrapped."""
 
     width: int | None = None
     encoding: str = "utf-8"
@@ -39,7 +39,7 @@ class Screen(NamedTuple):
         return text.encode(self.encoding, "ignore").decode(self.encoding) == text
 
     def safe(self, text: str) -> str:
-        """With the nearest plain letter for each one that this screen lacks."""
+        """The text, with the nearest plain letter for each one that this screen lacks."""
         if self.can_show(text):
             return text
         plain = [
@@ -99,7 +99,7 @@ def _block(block: Single, screen: Screen) -> list[str]:
                 part for line in layout.on_the_clock(lines) for part in screen.wrap(line, "      ")
             ]
         case Chart():
-            # A table's bars stand in for it.
+            # A table's bars stand in for the chart.
             return []
     assert_never(block)
 
@@ -181,7 +181,7 @@ def _add_bars(
 def _table(table: Table, screen: Screen) -> list[str]:
     for_bars = _SHORTEST_BAR + _GAP if table.bars else 0
     room = (screen.width or 10**9) + _GAP - for_bars
-    numeric = [layout.is_numeric(table, index) for index in range(len(table.columns))]
+    numeric = layout.numeric_columns(table)
     names = [printable(name) for name in table.columns]
     columns, widths = _fitted(table, names, numeric, room)
     ink = "█" if screen.can_show("█") else "#"

@@ -1,4 +1,4 @@
-"""An Excel workbook: the records with each number beside its exact value, and what they are of."""
+"""An Excel workbook: a sheet of records with their exact values, and a sheet about the question."""
 
 import io
 import math
@@ -17,7 +17,7 @@ from exactodds.formats.layout import figure_of, on_the_clock, shown
 from exactodds.reports.model import Cell, Crossed, Figure, Numeral, Records, Report, Row
 from exactodds.text.words import printable
 
-# What a sheet and a cell can hold. A character may count as two.
+# Excel's limits on a sheet and a cell. A character beyond ASCII may count as two.
 _MOST_ROWS = 1_048_576
 _LONGEST_TEXT = 32_767
 _ABOUT_LINE = 1_000
@@ -44,14 +44,14 @@ def draw(report: Report) -> bytes:
             _write_about(book, report, sheets)
             book.close()
         finally:
-            # Each sheet holds a file open, which a refusal part-way would leave so.
+            # Each sheet holds a file open, and a refusal part-way would not close it.
             for sheet in book.worksheets():
                 sheet.row_data_fh.close()
     return content.getvalue()
 
 
 def _write_results(book: Any, records: Records, note: str) -> int:
-    """Returns how many sheets it took."""
+    """Write the records, and return how many sheets they took."""
     are_figures = [column in records.figures for column in records.columns]
     names = [
         printable(name)
@@ -115,14 +115,14 @@ def _values(row: Row, are_figures: Sequence[bool]) -> list[_Value]:
 
 
 def _label(cell: Cell) -> _Value:
-    """A label has no exact column beside it, so is a number only if that loses nothing."""
+    """A label's cell. Having no exact column, a label is a number only if no digit is lost."""
     if isinstance(cell, Numeral | Figure) and unsigned(cell.value) < 10**15:
         return float(cell.value) if float(cell.value) == cell.value else shown(cell)
     return shown(cell)
 
 
 def _number(value: Number) -> _Value:
-    """Never a false 0 or 1. What is beyond a spreadsheet's range is given as text."""
+    """A number's cell, never rounded to 0 or 1. A number beyond a spreadsheet's range is text."""
     if value and not sys.float_info.min <= unsigned(value) <= 1e307:
         return significant(value)
     return min(float(value), _NEARLY_ONE if value < 1 else math.inf)
@@ -139,7 +139,7 @@ def _write_row(sheet: Any, line: int, values: Iterable[_Value], style: Any = Non
         elif not _fits(value):
             sheet.write_string(line, column, _TOO_LONG, style)
         elif value.startswith("<r>"):
-            # XlsxWriter would take it for its own markup, unless it comes in pieces.
+            # XlsxWriter takes such text for its own markup, unless it comes in pieces.
             sheet.write_rich_string(line, column, value[0], value[1], value[2:])
         elif value:
             sheet.write_string(line, column, value, style)

@@ -61,7 +61,7 @@ def _lead(labelled: Mapping[str, Output], rolls: Mapping[str, Distribution]) -> 
 
 
 def pictured(drawn: Report, outputs: Outputs) -> Report:
-    """A picture has no table, so it gives a line to each output that its chart leaves out."""
+    """The report for a picture, which has no table: each output that is not charted gets a line."""
     charted = list(with_results(outputs))[:MOST_ROLLS]
     lines = [
         (label, "no results" if each.distribution is None else _in_a_line(each.distribution))
@@ -98,7 +98,7 @@ def _cuts_in(labelled: Mapping[str, Output]) -> list[tuple[str, Cut]]:
 
 
 def _chance(chance: Fraction) -> str:
-    """A rare cut keeps its size, which a percentage with two decimals would lose."""
+    """A cut's chance as text. A rare one gets an exponent, as two decimals would show it as 0."""
     figure = Figure(chance, "chance")
     shown = numerals.scientific(chance) if 0 < chance < Fraction(1, 10_000) else figure.shown
     return f"{shown} ({figure.fraction})" if figure.fraction else shown
@@ -109,7 +109,7 @@ def note_on(label: str, cut: Cut) -> str:
 
 
 def _note(what: str, cuts: Sequence[Cut]) -> str:
-    """The cuts are all by one setting at one value."""
+    """The note on some cuts, all of which are by one setting at one value."""
     depth, value = cuts[0].depth, cuts[0].value
     endless = list(dict.fromkeys(cut.endless for cut in cuts if cut.endless))
     fix = f'To go deeper, put set "{depth}" to {max(2 * value, 2)} first.'
@@ -149,8 +149,7 @@ def _table_of_cuts(labelled: Mapping[str, Output]) -> list[Block]:
 
 
 def _listable(outputs: Outputs) -> Outputs:
-    time = sum(map(odds.listing_time, with_results(outputs).values()))
-    limits.check("listing every chance", time=time)
+    odds.check_listing(with_results(outputs).values())
     return outputs
 
 

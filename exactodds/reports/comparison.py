@@ -45,18 +45,10 @@ def _passed_over(verdict: Verdict, compared: Comparison | None) -> list[str]:
     return [f"{none} is likely to get {goal} ({best}), so go by {words.spaced(verdict.goal)}."]
 
 
-def _targets(lead: Lead) -> str:
-    return (
-        brief(lead.start)
-        if lead.stop == lead.start
-        else f"{brief(lead.start)} to {brief(lead.stop)}"
-    )
-
-
 def _by_target(rolls: Mapping[str, Distribution], leads: Sequence[Lead]) -> list[Block]:
     rows: list[Row] = [
         [
-            _targets(lead),
+            brief(lead.start) + ("" if lead.stop == lead.start else f" to {brief(lead.stop)}"),
             "a tie" if len(lead.best) == len(rolls) else words.listing(lead.best),
             *(
                 phrases.score(roll.at_least(lead.start), True, bounded=roll.cutoff)
@@ -82,10 +74,8 @@ def _notes(verdict: Verdict, notes: Sequence[str]) -> list[str]:
         return list(notes)
     if errors_of(verdict):
         return [*notes, phrases.bounded(verdict.cutoff)]
-    return [
-        *notes,
-        phrases.bounded(verdict.cutoff, "listing every result", "The scores are exact."),
-    ]
+    note = phrases.bounded(verdict.cutoff, "listing every result", "The scores are exact.")
+    return [*notes, note]
 
 
 def report(verdict: Verdict, subject: Subject) -> Report:

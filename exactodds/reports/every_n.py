@@ -95,7 +95,7 @@ def report(
     formulas: Sequence[Block] = (),
     by_option: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Report:
-    """The keywords add a question's own sentences, formulas and JSON keys."""
+    """The verdict's report. The keywords add a question's own sentences, formulas and JSON keys."""
     rows: list[Row] = [
         [numeral(r.start), numeral(r.stop) if r.stop else "", numeral(r.step), " or ".join(r.best)]
         for r in verdict.ranges

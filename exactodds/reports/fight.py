@@ -99,10 +99,9 @@ def _charted(title: str, heading: str, bands: Sequence[odds.Band], so_far: str) 
         [band.label, _chance(band.chance), _chance(total)]
         for band, total in zip(bands, accumulate(chances), strict=True)
     ]
-    highest = max(chances)
     return [
         Chart(title, [band.label for band in bands], {"": chances}),
-        Table([heading, "Chance", so_far], rows, title, bars=[c / highest for c in chances]),
+        Table([heading, "Chance", so_far], rows, title, bars=odds.shares(chances)),
     ]
 
 
@@ -129,16 +128,9 @@ def _data(fight: Fight) -> dict[str, object]:
         "neither": fight.neither,
         "both_fall": fight.both_fall,
         "mean_rounds": fight.mean_rounds,
-        "rounds": (
-            {"value": Fraction(count), "probability": chance, **({"or_more": True} if more else {})}
-            for count, chance, more in _rounds(fight)
-        ),
+        "rounds": odds.outcome_data((Fraction(n), p, more) for n, p, more in _rounds(fight)),
         "health_left": [
-            {
-                "name": name,
-                "mean": left.mean(),
-                "outcomes": ({"value": v, "probability": p} for v, p, _ in odds.outcomes(left)),
-            }
+            {"name": name, "mean": left.mean(), "outcomes": odds.outcome_data(odds.outcomes(left))}
             for name, left in fight.health_left.items()
         ],
     }

@@ -14,7 +14,7 @@ from exactodds.sentences import Question, first_of, say
 
 
 def faces(die: Die) -> str:
-    """Placeholders are marked with a question mark."""
+    """A die's faces as text, with a question mark after each placeholder."""
     guesses = die.unknown.placeholder if die.unknown else ()
     return ", ".join([*map(str, die.known), *(f"{face}?" for face in guesses)])
 
@@ -123,9 +123,8 @@ def report(game: Game) -> Report:
     symbols = [f"{s} ({game.letters[s]})" if s in game.letters else s for s in game.symbols]
     facts = [("Symbols", ", ".join(symbols))] if symbols else []
     facts += [("Goal", game.goal.text)] if game.goal else []
-    facts += (
-        [("Legal pools", "; ".join(" + ".join(mix) for mix in game.pools))] if game.pools else []
-    )
+    if game.pools:
+        facts.append(("Legal pools", "; ".join(" + ".join(mix) for mix in game.pools)))
     guessed = list({die.unknown.owner: None for die in game.dice.values() if die.unknown})
     rows: list[Row] = [
         [die.name, str(face), "yes" if index >= len(die.known) else "no"]

@@ -5,7 +5,6 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, TypeAlias
 
-from exactodds import limits
 from exactodds.advice.best_play import BestPlay, findings_of
 from exactodds.core.chances import unproven
 from exactodds.core.distribution import Distribution, is_numeric, origin_of
@@ -112,7 +111,7 @@ def _verdict_blocks(grid: Grid[Verdict], own_marks: Marks, remark: Remark) -> li
         return phrases.score(gap, chance, signed=bool(origin), bounded=cell.cutoff)
 
     def other_goal(cell: Verdict) -> str:
-        """Where a cell is scored by the game's fallback goal, and the first cell is not."""
+        """A remark for a cell whose goal, such as the game's fallback, is not the first cell's."""
         return "" if cell.goal == grid.cells[0].goal else f"by {cell.goal}"
 
     if len(grid.axes) == 1:
@@ -160,7 +159,7 @@ def _formula_blocks(grid: Grid[Any]) -> list[Block]:
 def _plays(
     grid: Grid[BestPlay], places: Sequence[Sequence[str]]
 ) -> tuple[str, list[Table], Records]:
-    """The lead, the tables and the records."""
+    """The lead, the tables and the records of a grid of best plays."""
     names, plays = [name for name, _ in grid.axes], list(map(findings_of, grid.cells))
     what = "chance" if plays[0].is_chance else "mean"
     figures = [play.figure(each, each.score) for each in plays]
@@ -181,7 +180,7 @@ def _plays(
 
 
 def _fights(grid: Grid[Fight], places: Sequence[Sequence[str]]) -> tuple[str, list[Table], Records]:
-    """The lead, the tables and the records. With several axes, each figure has its own tables."""
+    """The lead, the tables and the records of a grid of fights."""
     names, each = [name for name, _ in grid.axes], list(map(fight.figures, grid.cells))
     headings = list({heading: None for figures in each for heading in figures})
     cells: list[Row] = [[figures.get(heading, "") for heading in headings] for figures in each]
@@ -239,9 +238,8 @@ def report(
         means = [each.mean for each in known if each.mean is not None]
         if chance and len(means) == len(known):
             body += _chance_chart(grid, means)
-        flat = Records(
-            [*names, what], [what], [[*p, c] for p, c in zip(places, cells, strict=True)]
-        )
+        rows: list[Row] = [[*place, cell] for place, cell in zip(places, cells, strict=True)]
+        flat = Records([*names, what], [what], rows)
     elif plays or fights:
         lead, scores, flat = (_plays if plays else _fights)(grid, places)
         body = [*scores]
@@ -252,7 +250,7 @@ def report(
         lead = f"The {'formula' if formulas else best}, by {over}."
         tables = [each.records() for each in reports]
         shared = [c for c in tables[0].columns if all(c in table.columns for table in tables)]
-        rows: list[Row] = [
+        rows = [
             [*place, *(row[list(table.columns).index(column)] for column in shared)]
             for place, table in zip(places, tables, strict=True)
             for row in table.rows
@@ -261,28 +259,24 @@ def report(
 
     def data() -> dict[str, Any]:
         if rolls:
-            limits.check("listing every chance", time=sum(map(odds.listing_time, grid.cells)))
+            odds.check_listing(grid.cells)
         exact = [
             [Fraction(v) if isinstance(v, int | Fraction) else str(v) for v in p]
             for p in grid.points
         ]
-        documents = (
-            (each.data() for each in reports)
-            if reports
-            else ({"value": Fraction(v)} for v in grid.cells)
-        )
+        values = ({"value": Fraction(cell)} for cell in grid.cells)
+        documents = values if numbers else (each.data() for each in reports)
         pairs = zip(exact, documents, strict=True)
         return {
             "axes": names,
             "cells": ({"at": dict(zip(names, p, strict=True)), **d} for p, d in pairs),
         }
 
+    facts = list(map(odds.reading_of, grid.cells)) if rolls else [each.facts for each in reports]
     return Report(
         f"A grid by {over}",
         [lead],
-        _facts(
-            grid, list(map(odds.reading_of, grid.cells)) if rolls else [r.facts for r in reports]
-        ),
+        _facts(grid, facts),
         lambda: body,
         data,
         lambda: flat,
@@ -292,7 +286,7 @@ def report(
 
 
 def _facts(grid: Grid[Any], cells: Sequence[Sequence[tuple[str, str]]]) -> list[tuple[str, str]]:
-    """The first cell's situation; what differs from cell to cell is marked as an example."""
+    """The first cell's facts. A fact that other cells lack is labelled with that cell's place."""
     place = place_of(grid, grid.points[0])
     return [
         (label if all((label, text) in each for each in cells) else f"{label} (at {place})", text)

@@ -1,4 +1,4 @@
-"""A loaded game's report, which is that of its file."""
+"""The report of a loaded game, which is the report of its game file."""
 
 from exactodds.games.loaded import LoadedGame, game_in
 from exactodds.reports import games

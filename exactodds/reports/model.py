@@ -12,15 +12,15 @@ SCHEMA = 1
 
 
 class Figure(NamedTuple):
-    """`points` is a chance as a bare whole percentage. `fixed` keeps its trailing zeros."""
+    """A number to show. `points` is a bare whole percentage; `fixed` keeps trailing zeros."""
 
     value: Number
     kind: Literal["mean", "chance", "points", "exact", "fixed"] = "mean"
     places: int = 2
     signed: bool = False
-    # From explosions that were stopped: close, but not exact.
+    # Whether the value comes from explosions that were stopped, and so is close but not exact.
     bounded: bool = False
-    # How far a bounded value can be out, where that is known more closely than for any such.
+    # How far a bounded value can be out; None for the general limit on a mean or a chance.
     error: Number | None = None
 
     @property
@@ -43,7 +43,7 @@ class Figure(NamedTuple):
 
     @property
     def digits(self) -> str:
-        """For a spreadsheet. A bounded value has only those that are proven."""
+        """The decimal for a spreadsheet. A bounded value keeps only the digits that are proven."""
         if not self.bounded:
             return numerals.significant(self.value)
         most = 2 * (CHANCE_ERROR if self.kind == "chance" else MEAN_ERROR)
@@ -98,20 +98,20 @@ class Table(NamedTuple):
     groups: Sequence[Sequence[tuple[str, int]]] = ()
     # How many columns at the left name the row.
     stubs: int = 1
-    # A table to look things up in: no room for fractions beside the figures.
+    # A dense table is for looking things up, and shows no fractions beside its figures.
     dense: bool = False
     # A bar for each row, as a share of the longest; drawn where there is no chart.
     bars: Sequence[Number] = ()
     # The rows that start a new block.
     breaks: Sequence[int] = ()
-    # On paper, a dense table with close rows, long headings on end, and no block cut in two.
+    # On paper, a tight table has close rows and long headings on end, and keeps each block whole.
     tight: bool = False
     # In this many rows from the top, each figure has its own bar where there is no chart.
     barred_rows: int = 0
 
 
 class Chart(NamedTuple):
-    """Bars for one series, lines for more. Values are chances."""
+    """A chart of chances: bars for one series, and lines for more."""
 
     title: str
     labels: Sequence[str]
@@ -146,20 +146,19 @@ class Callout(NamedTuple):
 
     @property
     def plain(self) -> Paragraph:
-        return Paragraph(
-            " ".join(part for each in self.reasons for part in each if part), self.word
-        )
+        text = " ".join(part for each in self.reasons for part in each if part)
+        return Paragraph(text, self.word)
 
 
 class Sign(NamedTuple):
-    """An SVG path in a square from -10 to 10; or if that is empty, a few characters."""
+    """A symbol's picture: an SVG path in a square from -10 to 10, or with no path, a short text."""
 
     path: str
     text: str
 
 
 class DrawnFace(NamedTuple):
-    """So many of each sign, in `ink` on `colour`."""
+    """A face to draw: so many of each sign, in `ink` on `colour`."""
 
     name: str
     signs: Sequence[tuple[Sign, int]]
@@ -174,7 +173,7 @@ class DrawnFace(NamedTuple):
 
 
 class FaceRow(NamedTuple):
-    """A row that is `named` is a key: the faces are small, and each has its name beside it."""
+    """A row of faces. A `named` row is a key, with small faces and a name beside each."""
 
     label: str
     faces: Sequence[DrawnFace]
@@ -199,7 +198,7 @@ class Math(NamedTuple):
 
 
 class Lines(NamedTuple):
-    """Working, in a fixed-width face."""
+    """Lines of working, set in a fixed-width font."""
 
     lines: Sequence[str]
 
@@ -212,7 +211,7 @@ class Columns(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """A box with a title bar. What is in `aside` goes at its left where there is room."""
+    """A box with a title bar. The `aside` goes at the left of the body where there is room."""
 
     title: str
     subtitle: str
@@ -251,12 +250,12 @@ class Records(NamedTuple):
     columns: Sequence[str]
     figures: Sequence[str]
     rows: Iterable[Row]
-    # Stands for the report's notes after the first row, where they are too long to repeat.
+    # The text that stands for the report's notes after the first row, if they are long to repeat.
     reminder: str = ""
 
 
 class Report(NamedTuple):
-    """The parts are functions because each format wants only one, and any of them may be huge.
+    """An answer to draw. Its parts are functions, as a format wants only one, and any may be huge.
 
     In `data`, a Fraction is an exact number, an int is a count, and an iterator is a long list.
     """
@@ -269,7 +268,7 @@ class Report(NamedTuple):
     records: Callable[[], Records]
     # What the reader must know about the figures, in every format.
     notes: Sequence[str] = ()
-    # On every printed page.
+    # The text at the foot of every printed page.
     footer: str = ""
     # About how many pieces a streaming format will write.
     pieces: int = 1

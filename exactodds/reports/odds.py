@@ -1,6 +1,6 @@
 """A distribution's report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
@@ -35,7 +35,7 @@ def bands(roll: Distribution) -> list[Band]:
 
 
 def bands_of(finite: Distribution, *, or_more: bool) -> list[Band]:
-    """If `or_more`, the last outcome stands for all higher ones too."""
+    """A finite roll's bands. If `or_more`, the last band stands for all higher outcomes too."""
     values, weights = table_of(finite)
     groups = [[index] for index in range(min(len(values), _MOST_ROWS + 1))]
     if len(values) > _MOST_ROWS:
@@ -137,7 +137,7 @@ def _body(roll: Distribution) -> list[Block]:
         ]
         title = f"The {_MOST_ROWS} likeliest of {len(likeliest):,}"
         title = title if len(likeliest) > _MOST_ROWS else ""
-        return [Table(["Result", "Chance"], rows, title, bars=_shares(chances))]
+        return [Table(["Result", "Chance"], rows, title, bars=shares(chances))]
     parts = bands(roll)
     chances = [band.chance for band in parts]
     yes_no = origin_of(roll).yes_no
@@ -150,7 +150,7 @@ def _body(roll: Distribution) -> list[Block]:
     ]
     blocks: list[Block] = [
         Chart("Chance of each result", labels, {"": chances}),
-        Table(columns, table, bars=_shares(chances)),
+        Table(columns, table, bars=shares(chances)),
     ]
     if any(band.lowest != band.highest for band in parts):
         count = len(table_of(listing(roll).roll)[0])
@@ -158,27 +158,35 @@ def _body(roll: Distribution) -> list[Block]:
     return blocks
 
 
-def _shares(chances: Sequence[Fraction]) -> list[Fraction]:
+def shares(chances: Sequence[Fraction]) -> list[Fraction]:
     highest = max(chances)
     return [chance / highest for chance in chances]
 
 
-def listing_time(roll: Distribution) -> int:
-    """Nanoseconds to reduce and print every chance."""
-    finite = listing(roll).roll
-    bits = finite.total.bit_length()
-    return len(finite.weights) * (12_000 + bits * bits.bit_length() * 3 // 2)
+def check_listing(rolls: Iterable[Distribution]) -> None:
+    """Refuse if reducing and printing every chance of these rolls would take too long."""
+    time = 0
+    for roll in rolls:
+        finite = listing(roll).roll
+        bits = finite.total.bit_length()
+        time += len(finite.weights) * (12_000 + bits * bits.bit_length() * 3 // 2)
+    limits.check("listing every chance", time=time)
 
 
 def outcomes(roll: Distribution) -> Iterator[tuple[Any, Fraction, bool]]:
     """Each outcome, its chance, and whether it stands for all higher ones too."""
-    limits.check("listing every chance", time=listing_time(roll))
+    check_listing([roll])
     finite, or_more = listing(roll)
     values, weights = table_of(finite)
     last = len(values) - 1 if or_more else None
     shown = Fraction if is_numeric(roll) else str
     pairs = enumerate(zip(values, weights, strict=True))
     return ((shown(v), ratio(w, finite.total), index == last) for index, (v, w) in pairs)
+
+
+def outcome_data(rows: Iterable[tuple[Any, Fraction, bool]]) -> Iterator[dict[str, Any]]:
+    for value, chance, or_more in rows:
+        yield {"value": value, "probability": chance, **({"or_more": True} if or_more else {})}
 
 
 def data_of(roll: Distribution, known: Statistics) -> dict[str, Any]:
@@ -194,10 +202,7 @@ def data_of(roll: Distribution, known: Statistics) -> dict[str, Any]:
         **({"exact_mean": True} if origin.unstopped else {}),
         **(errors if known.cutoff else {}),
         **({"other_reading": {"when": other.clause, "mean": other.mean}} if other else {}),
-        "outcomes": (
-            {"value": value, "probability": chance, **({"or_more": True} if or_more else {})}
-            for value, chance, or_more in outcomes(roll)
-        ),
+        "outcomes": outcome_data(outcomes(roll)),
     }
 
 
@@ -238,8 +243,8 @@ def report(roll: Distribution) -> Report:
         error = known.errors.variance or 0
         rough = error > VARIANCE_ERROR and supported(known.variance, error)
         facts.append(("Variance", rough or str(Figure(known.variance, bounded=bool(known.cutoff)))))
-    if known.variance and not origin.yes_no and not roll.cutoff:
-        facts.append(("Median", brief(roll.quantile(Fraction(1, 2)))))
+        if not roll.cutoff:
+            facts.append(("Median", brief(roll.quantile(Fraction(1, 2)))))
     return Report(
         f"Odds of {origin.text}" if origin.text else "Odds",
         [_lead(roll, known)],

@@ -17,7 +17,7 @@ class Outputs(tuple[Output, ...], Drawable):
 
 
 def as_outputs(result: object) -> object:
-    """One output, or a slice or list of them, is drawn as a program's are. Other results stay."""
+    """The result as Outputs if it is one output, or a slice or list of them; else unchanged."""
     parts = [result] if isinstance(result, Output) else result
     if isinstance(parts, list | tuple) and parts and all(isinstance(p, Output) for p in parts):
         return Outputs(parts)
@@ -25,7 +25,7 @@ def as_outputs(result: object) -> object:
 
 
 def by_label(outputs: Sequence[Output]) -> dict[str, Output]:
-    """A label is the name on one short line. Outputs that share a name also get their place."""
+    """The outputs by label: each name on one short line, with its place if the name is shared."""
     names = [
         words.shorten(" ".join(words.printable(output.name).split())) or f"output {place}"
         for place, output in enumerate(outputs, 1)
@@ -41,7 +41,7 @@ def by_label(outputs: Sequence[Output]) -> dict[str, Output]:
 
 
 def with_results(outputs: Sequence[Output]) -> dict[str, Distribution]:
-    """Each output but the empty die, without the notes that the report words for all at once."""
+    """Each output's roll, unless it is the empty die. Notes are left for the report to word."""
     return {
         label: with_origin(output.distribution, Origin(label))
         for label, output in by_label(outputs).items()

@@ -72,7 +72,7 @@ def often(chance: Fraction) -> str:
 
 
 def bounded(cutoff: Cutoff, what: str = "this result", rest: str = "") -> str:
-    """`rest` says what is exact all the same."""
+    """The note on a bounded result. `rest` is a sentence on what is still exact."""
     beyond = numerals.scientific(cutoff.beyond) if cutoff.beyond else "0"
     text = (
         f"Bounded: there is no exact method for {what}, so each die's explosions stop at depth "
@@ -88,7 +88,7 @@ def bounded_data(cutoff: Cutoff | None, depth: int | None = None) -> dict[str, A
 
 
 def dominance(verdict: Verdict, titles: Mapping[str, str]) -> list[str]:
-    """Worth saying only of a sole winner, and of a goal that has more than one threshold."""
+    """A sentence on whether a sole winner is best at every threshold, if the goal has several."""
     if len(verdict.best) > 1 or len(verdict.options) < 2 or verdict.dominant is None:
         return []
     title = titles[verdict.best[0]]

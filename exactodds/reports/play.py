@@ -60,7 +60,7 @@ def _lead_before_rolling(found: Findings) -> list[str]:
 
 
 def _only_if(found: Findings, action: Action, worth: TokenWorth | None) -> list[str]:
-    """The advice takes a token to be worth nothing afterwards, so the break-even comes first."""
+    """The break-even of spending a token. The advice counts a kept token as worth nothing."""
     if worth is None:
         return []
     size, unit, token = worth.break_even, found.asked.unit, words.forms(worth.token)[0]

@@ -29,7 +29,7 @@ View: TypeAlias = Literal["exactly", "at least", "at most"]
 
 
 class Series(NamedTuple):
-    """A mean or standard deviation is None where it cannot be told, or would mean nothing."""
+    """One roll on a chart. Its mean or deviation is None if unproven or meaningless."""
 
     name: str
     mean: Figure | None
@@ -38,7 +38,7 @@ class Series(NamedTuple):
 
 
 class RollChart(NamedTuple):
-    """Many results share a label, as `10 to 19`: at least is then from 10, and at most up to 19.
+    """Rolls on one axis. For a label like `10 to 19`, "at least" is from 10 and "at most" is to 19.
 
     The last label of an endless roll, as `30 or more`, stands for all the results from there on.
     """
@@ -51,7 +51,7 @@ class RollChart(NamedTuple):
 
 
 def rolls_of(result: object) -> Mapping[str, Distribution]:
-    """A lone roll, a program's outputs, or the rolls that a verdict compares; else none."""
+    """The rolls in a result: a lone roll, a program's outputs, or those that a verdict compares."""
     if isinstance(result, Outputs):
         return with_results(result)
     if isinstance(result, Distribution):
@@ -61,7 +61,7 @@ def rolls_of(result: object) -> Mapping[str, Distribution]:
 
 
 def roll_chart(rolls: Mapping[str, Distribution]) -> RollChart | None:
-    """None unless there are rolls, and all are of numbers."""
+    """The chart of these rolls; None if there are no rolls, or if any is not of numbers."""
     if not rolls or not all(map(is_numeric, rolls.values())):
         return None
     cap = max(map(horizon, rolls.values()))
@@ -94,7 +94,7 @@ def _series(name: str, roll: Distribution, finite: Distribution, axis: Sequence[
     if known.mean is None:
         return Series(name, None, None, views)
     mean = phrases.score(known.mean, is_yes_no, bounded=known.cutoff)
-    # A root is out by at most its square's error over the root, and so by more when it is small.
+    # The deviation's error is at most the variance's over the deviation, so a small one is unsure.
     error = known.errors.variance or 0
     if is_yes_no or known.variance is None or (error / VARIANCE_ERROR) ** 2 > known.variance:
         return Series(name, mean, None, views)
@@ -102,6 +102,6 @@ def _series(name: str, roll: Distribution, finite: Distribution, axis: Sequence[
 
 
 def root(square: Fraction, *, bounded: bool) -> Figure:
-    """A root that had to be rounded is marked as bounded, so that no format calls it exact."""
+    """A square root. A rounded one is marked as bounded, so that no format calls it exact."""
     value = square_root(square)
     return Figure(value, bounded=bounded or value * value != square)

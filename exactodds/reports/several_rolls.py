@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from exactodds import limits
 from exactodds.core.distribution import Distribution, is_numeric, origin_of
 from exactodds.core.extent import statistics
 from exactodds.decisions.verdict import Verdict
@@ -25,7 +24,7 @@ _TITLES: dict[View, str] = {
 
 
 def named(rolls: Sequence[Any] | Mapping[Any, Any]) -> dict[str, Distribution]:
-    """A list's rolls go by their notation, or else their place. No two get the same name."""
+    """The rolls under distinct names. A list's rolls are named by notation, or else by place."""
     keyed = isinstance(rolls, Mapping)
     pairs = rolls.items() if isinstance(rolls, Mapping) else enumerate(rolls, 1)
     found: dict[str, Distribution] = {}
@@ -46,7 +45,7 @@ def named(rolls: Sequence[Any] | Mapping[Any, Any]) -> dict[str, Distribution]:
 
 
 def caveats(rolls: Mapping[str, Distribution], result: object = None) -> list[str]:
-    """What charting the rolls adds to a result's notes. A bounded verdict has said it already."""
+    """The notes that charting the rolls adds to a result. A bounded verdict has them already."""
     if isinstance(result, Verdict) and result.cutoff:
         return []
     return notes.fewest(n for roll in rolls.values() for n in odds.notes_of(roll, statistics(roll)))
@@ -71,7 +70,7 @@ def blocks(rolls: Mapping[str, Distribution], view: View) -> list[Block]:
 
 
 def _labels(chart: RollChart, view: View) -> Sequence[str]:
-    """A running total is labelled with the one result that it runs from, or to."""
+    """The chart's labels in one view. "At least" and "at most" show only one end of each band."""
     if view == "exactly" or chart.is_yes_no:
         return chart.labels
     if view == "at least":
@@ -99,18 +98,15 @@ def charted(records: Records, chart: RollChart) -> Records:
 
 
 def report(rolls: Mapping[str, Distribution]) -> Report:
-    """The report's body is left to `blocks`, which needs to be told the view."""
-
-    def check_listing() -> None:
-        limits.check("listing every chance", time=sum(map(odds.listing_time, rolls.values())))
+    """The report of several rolls, with no body: `blocks` makes that, once the view is known."""
 
     def data() -> dict[str, Any]:
-        check_listing()
+        odds.check_listing(rolls.values())
         each = ({"name": name, **odds.data_of(r, statistics(r))} for name, r in rolls.items())
         return {"rolls": each}
 
     def records() -> Records:
-        check_listing()
+        odds.check_listing(rolls.values())
         rows: Iterator[Row] = (
             [name, Figure(value), Figure(chance), "yes" if or_more else ""]
             for name, roll in rolls.items()

@@ -119,7 +119,7 @@ def drawn_faces(game: Game, die: Die) -> list[DrawnFace]:
 
 
 def drawn_on(game: Game, die: Die | None, faces: Iterable[Symbols]) -> list[DrawnFace]:
-    """Any faces, in the colour of this die. A special die has its standard die's colour."""
+    """These faces in the colour of this die. A special die has its standard die's colour."""
     by_symbol = signs(game)
     names = (die.name, die.replaces) if die else ()
     colour, ink = next((_COLOURS[name] for name in names if name in _COLOURS), _PLAIN)

@@ -1,4 +1,4 @@
-"""Observed beside exact."""
+"""A simulation's report: the observed rolls beside the exact chances."""
 
 from fractions import Fraction
 
@@ -13,13 +13,10 @@ def report(simulation: Simulation) -> Report:
     exact, observed, seed, statistic, p_value = simulation
     base, rolls = odds.report(exact), observed.total()
     bands = odds.bands(exact)
+    tops = [*(band.highest for band in bands[:-1]), max(observed)]
     seen = [
-        sum(
-            n
-            for v, n in observed.items()
-            if band.lowest <= v and (v <= band.highest or band is bands[-1])
-        )
-        for band in bands
+        sum(count for value, count in observed.items() if band.lowest <= value <= top)
+        for band, top in zip(bands, tops, strict=True)
     ]
     rows: list[Row] = [
         [band.label, Figure(band.chance, "chance"), Figure(Fraction(n, rolls), "chance"), Figure(n)]

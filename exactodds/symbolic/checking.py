@@ -24,12 +24,15 @@ _MOST_TERMS = 2000
 
 
 def counts_to_check(formula: Expr, usual: Sequence[int]) -> list[int]:
-    """The `usual` values of n, which start with two in a row, and any first bend beyond them."""
+    """The `usual` values of n, and any first bend beyond them. `usual` starts with two in a row."""
     return [*usual, *first_bend(formula, usual, lambda count: {n: count})]
 
 
 def first_bend(formula: Expr, usual: Sequence[int], point: Callable[[int], Point]) -> list[int]:
-    """If the formula is a straight line over the `usual` steps, two where it has left that line."""
+    """Two steps at which the formula has left the straight line that it follows over `usual`.
+
+    The list is empty if the formula already bends within the `usual` steps.
+    """
 
     def at(step: int) -> Fraction:
         return evaluated(formula, point(step))

@@ -1,4 +1,4 @@
-"""n dice with hits and criticals, in general: h and c are the damages, t the roll to hit."""
+"""The mean damage of n dice, where a hit does h, a critical does c, and t is the roll to hit."""
 
 import sympy
 

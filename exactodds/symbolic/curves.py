@@ -37,7 +37,7 @@ class FormulaCurve(NamedTuple):
         return evaluated(self.formula, {n: count})
 
     def at(self, count: int) -> Fraction:
-        """By the engine, which is quicker than adding up a sum."""
+        """The score by the engine, which is quicker than adding up a sum."""
         return self.exact(count)
 
 
@@ -45,7 +45,7 @@ AnyCurve: TypeAlias = Curve | FormulaCurve
 
 
 def curve_of(model: Model, exact: Callable[[int], Fraction]) -> AnyCurve:
-    """In the prover's shape if it has that, else as a finite sum."""
+    """The model's mean as a Curve, which can be proved; or failing that, as a finite sum."""
     try:
         return Curve(mean_of(model), exact)
     except NoFormulaError:
@@ -73,7 +73,7 @@ def checked(curve: AnyCurve, start: int, changes: Sequence[int] = ()) -> Expr:
     expression = _written(curve)
     large = [_CHECKED_ON_A_LARGE_DIE] if _is_by_size(curve) else []
     usual = [start + after for after in (*_CHECKED_AFTER_START, *large)]
-    # Any other curve has been compared by the engine itself, or is a ratio of polynomials.
+    # A FormulaCurve needs no such check: the engine compared it, or it is a ratio of polynomials.
     turns = [each for each in changes if start <= each <= FURTHEST and isinstance(curve, Curve)]
     for count in {*counts_to_check(expression, usual), *turns[:_CHANGES_CHECKED]}:
         confirm(evaluated(expression, {n: count}), curve.exact(count))
@@ -111,7 +111,7 @@ def positive_from(gain: ExponentialSum, start: int) -> int | None:
 
 
 def ratio(cost: ExponentialSum, gain: ExponentialSum) -> tuple[Expr, Fraction | None]:
-    """cost / gain, and what it tends to."""
+    """The formula of cost / gain, and its limit as n grows."""
     if gain.terms == ExponentialSum.constant(gain.at(0)).terms:
         formula = written(cost.scaled(1 / gain.at(0)))
     else:

@@ -1,7 +1,7 @@
 """What a goal comes to once a total S is past all of its thresholds.
 
-From there on it is a polynomial in S, or several that take turns. From S = 4, `max(S // 2, 2)` is
-S/2 for even S, and S/2 - 1/2 for odd S.
+From there on the goal is a polynomial in S, or several that take turns. From S = 4,
+`max(S // 2, 2)` is S/2 for even S, and S/2 - 1/2 for odd S.
 """
 
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ _HIGHEST_DEGREE = 2 * _HIGHEST_POWER
 
 
 class Eventual(NamedTuple):
-    """Equal to pieces[S % len(pieces)](S) for whole S from `start`; for every S if that is None."""
+    """A value that is pieces[S % len(pieces)](S) from S = `start`, or always if that is None."""
 
     pieces: tuple[Polynomial, ...]
     start: int | None = None
@@ -170,7 +170,7 @@ def _floor(value: Eventual) -> Eventual:
 
 
 def _test(operator: str, gap: Eventual) -> Eventual:
-    """gap compared with 0. Past its roots a polynomial has the sign of its leading term."""
+    """The test of `gap` against 0. Past its roots, a polynomial has its leading term's sign."""
     starts = [gap.start]
     for piece in gap.pieces:
         if len(piece) == 2:

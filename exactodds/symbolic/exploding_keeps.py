@@ -2,6 +2,7 @@
 
 An exploding d6 is 6 times less likely to reach v + 6 than v. So what j dice do together is a
 geometric series over the periods of 6, and inclusion and exclusion over j gives what n dice do.
+A drop is the total less the dice dropped, so its variance needs their covariance too.
 """
 
 from collections.abc import Iterator
@@ -33,7 +34,7 @@ class _Tail(NamedTuple):
 
 
 def _tails(roll: Distribution, last: int) -> Iterator[_Tail]:
-    """For the values from 1 to `last`, of a roll that is whole and not negative."""
+    """The tail at each value from 1 to `last`, for a roll that is whole and not negative."""
     first, second = roll.mean(), roll.variance() + roll.mean() ** 2
     for value in range(1, last + 1):
         chance = roll.at_least(value)
@@ -97,7 +98,11 @@ class ExplodingKeep:
         return sympy.Add(*self._reached()) / (1 - self._again)
 
     def _lowest_with_total(self) -> Expr:
-        """The lowest die's covariance with the total, from how far j dice at v pass their mean."""
+        """The covariance of the lowest of j dice with their total.
+
+        For each v, the chance that all j dice reach v is multiplied by how far they then pass their
+        mean.
+        """
         over = [number(tail.mean - self._die.mean()) for tail in self._tails[:-1]]
         first = sympy.Add(*(a * b for a, b in zip(over, self._reached(), strict=True)))
         return _j * (first + self._period * self._again * self._lowest()) / (1 - self._again)
@@ -139,7 +144,7 @@ class ExplodingKeep:
         return sympy.Sum(term, (_j, dice, self._count))
 
     def _weight(self, edge: int, ahead: int) -> ExponentialSum:
-        """In j: that `ahead` dice beat the edge, less the rolls with too few others on it."""
+        """The chance that `ahead` dice beat the edge and enough others equal it, as a sum in j."""
         reach, beat = self._tails[edge - 1].chance, self._tails[edge].chance
         j_dice, leading = Source(self._die, 1, 0), (-beat) ** ahead
         weights = [chance_aside(j_dice, ahead, leading, beat)]

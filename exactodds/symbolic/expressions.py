@@ -16,7 +16,7 @@ from exactodds.symbolic.sequence import ExponentialSum
 
 Expr: TypeAlias = Any
 
-# Without assumptions, so that they are the symbols which sympify and a user's own Symbol("n") give.
+# The letters have no assumptions, so they equal those from sympify and a user's own Symbol("n").
 n, k, s, t, x = sympy.symbols("n k s t x")
 
 _MOST_FACTORED = 12
@@ -87,7 +87,7 @@ def _wave(factor: Expr, square: Expr, angle: Expr, variable: Expr) -> Expr:
 
 
 def generating_function(roll: Distribution, base: Expr = x) -> Expr | None:
-    """The mean of base^roll; None if it is too long to be of use, or not known."""
+    """The mean of base^roll; None if that formula is unknown, or too long to be of use."""
     if recipe := recipe_of(roll):
         return _endless_function(recipe, base)
     roll = reduced(roll)
@@ -118,7 +118,7 @@ def raised(base: Expr, exponent: Expr) -> Expr:
 
 def _endless_function(recipe: recipes.Recipe, base: Expr) -> Expr | None:
     def functions(rolls: Iterable[Distribution]) -> list[Expr]:
-        """Each roll's function; or none, unless they are all known."""
+        """Each roll's generating function, or an empty list if any is unknown."""
         found = [generating_function(roll, base) for roll in rolls]
         return [] if None in found else found
 
@@ -163,7 +163,7 @@ def _substituted(expression: Expr, values: dict[Expr, Expr]) -> Expr:
 
 
 def ordered_terms(total: Expr) -> list[Expr]:
-    """Plain terms first and the fastest to fade last; but, if possible, no minus sign first."""
+    """A sum's terms, from the plain to the fastest to fade, but with a positive one first."""
 
     def fading(term: Expr) -> float:
         powers = [

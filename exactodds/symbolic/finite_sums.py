@@ -16,6 +16,7 @@ from exactodds.core.distribution import add_up, die, reduced, table_of
 from exactodds.core.endless import recipe_of
 from exactodds.errors import NoFormulaError
 from exactodds.notation.linear import linear
+from exactodds.notation.operators import COMPARE
 from exactodds.notation.syntax import Apply, Choice, Constant, Let, Name, Node, names_in
 from exactodds.symbolic.exploding_keeps import ExplodingKeep
 from exactodds.symbolic.expressions import Expr, n, number, written
@@ -31,7 +32,6 @@ _MOST_FACES = 100
 _MOST_CASES = 30
 _HIGHEST_POWER = 6
 _WORK_OF_A_KEEP = 300
-_RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
 _ARITHMETIC: dict[str, Callable[..., Expr]] = {
     "+": sympy.Add,
     "*": sympy.Mul,
@@ -70,7 +70,7 @@ def engine_work(model: Model, count: int) -> int:
 
 
 def _over_counts(model: Model, power: int) -> Expr | None:
-    """With an index for the number of dice on each face but the first, in each growing pool."""
+    """The mean as a sum over how many dice of each growing pool show each face but the first."""
     form = projection_of(model.node, model.sources)
     pools = [(reduced(vectors_of(source, form)), source) for source in model.sources]
     beside = [(roll, source.offset) for roll, source in pools if source.offset and not source.slope]
@@ -116,7 +116,7 @@ def _value(node: Node, names: Mapping[str, Expr]) -> Expr:
         case Choice(condition, then, otherwise):
             cases = (_value(then, names), _holds(condition, names))
             return sympy.Piecewise(cases, (_value(otherwise, names), True))
-        case Apply(operator, _) if operator in (*_RELATIONS, "and", "or", "not"):
+        case Apply(operator, _) if operator in (*COMPARE, "and", "or", "not"):
             return sympy.Piecewise((1, _holds(node, names)), (0, True))
         case Apply(operator, operands) if operator in _ARITHMETIC:
             return _ARITHMETIC[operator](*(_value(each, names) for each in operands))
@@ -133,7 +133,7 @@ def _value(node: Node, names: Mapping[str, Expr]) -> Expr:
 
 def _holds(node: Node, names: Mapping[str, Expr]) -> Expr:
     match node:
-        case Apply(operator, (left, right)) if operator in _RELATIONS:
+        case Apply(operator, (left, right)) if operator in COMPARE:
             return sympy.Rel(_value(left, names), _value(right, names), operator)
         case Apply("and" | "or" as operator, operands):
             join = sympy.And if operator == "and" else sympy.Or
@@ -144,7 +144,7 @@ def _holds(node: Node, names: Mapping[str, Expr]) -> Expr:
 
 
 def _of_endless_keep(model: Model) -> Expr:
-    """A multiple of the best or worst of some exploding dice, plus a number and plain sums."""
+    """The mean of a query that adds kept exploding dice to plain sums and a number."""
     constant, terms = linear(model.node)
     sources: dict[Node, Source] = {Name(s.name): s for s in model.sources if s.name}
     total = number(constant)
@@ -173,7 +173,7 @@ def mean_over_totals(model: Model, power: int) -> Expr:
 def _over_totals(
     node: Node, power: int, sources: Sequence[Source], totals: Mapping[str, Expr]
 ) -> Expr:
-    """`totals` has what each name comes to so far, and the `sources` are still to be added."""
+    """The mean over the totals of `sources`, given in `totals` what each name has so far."""
     if not sources:
         return _value(node, totals) ** power
     source, *others = sources

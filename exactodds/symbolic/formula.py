@@ -74,7 +74,7 @@ class Formula(Drawable):
 
     @property
     def holds_for(self) -> str:
-        """Where it holds, in words, such as "every n from 1 and every t from 1 to 10"."""
+        """The formula's range in words, such as "every n from 1 and every t from 1 to 10"."""
         bounds = self._derivation.bounds
         if bounds is None:
             return f"every n from {self.valid_from}"
@@ -83,7 +83,7 @@ class Formula(Drawable):
     def at(self, n: Any = None, k: Any = None, *, s: Any = None, t: Any = None) -> Any:
         """The exact value, a Fraction. NumPy arrays are broadcast, and give an array of them."""
         given = (n, k, s, t)
-        # Whoever has an array has imported NumPy.
+        # A caller who passes an array has imported NumPy already.
         numpy = sys.modules.get("numpy")
         if numpy and any(getattr(value, "ndim", 0) for value in given):
             return numpy.frompyfunc(self._at, len(given), 1)(*given)
@@ -127,7 +127,7 @@ def derive(model: Model, engine: Engine, query: str, reading: str, notes: Iterab
     try:
         test = TargetTest(model)
     except (NoFormulaError, EndlessError):
-        # Only a test has a formula in k, so its reason is then the true one.
+        # Only a test has a formula in k, so with k free the reason that it is no test is the error.
         if free_target:
             raise
         test = None
@@ -163,15 +163,14 @@ def confirm(by_formula: Fraction, by_engine: Fraction) -> None:
 
 
 def confirm_function(function: Expr, roll: Distribution) -> None:
-    """At x = 2, if the powers of x are whole."""
+    """Check a generating function against the roll at x = 2, if the roll's outcomes are whole."""
     values, weights = table_of(roll)
     if all(isinstance(value, int) for value in values):
         span = values[-1] - values[0]
         limits.check("checking this formula", time=span * (3000 + span // 20), memory=span * 100)
         at_two = int(spread([value - values[0] for value in values], weights)(2))
-        confirm(
-            evaluated(function, {x: 2}), Fraction(at_two, roll.total) * Fraction(2) ** values[0]
-        )
+        by_engine = Fraction(at_two, roll.total) * Fraction(2) ** values[0]
+        confirm(evaluated(function, {x: 2}), by_engine)
 
 
 def _is_plain_target(model: Model, test: TargetTest) -> bool:
@@ -182,7 +181,7 @@ def _is_plain_target(model: Model, test: TargetTest) -> bool:
 
 
 def _targets(test: TargetTest | None, count: int) -> list[int]:
-    """Targets near the low end, where the sums are short."""
+    """The values of k to check. Targets near the lowest total keep the sums short."""
     assert test
     dice = int(test.count.subs(n, count))
     lowest = int(test.step.lowest * dice + test.fixed.lowest - int(test.target.subs(k, 0)))
@@ -219,7 +218,7 @@ def _mean(model: Model, test: TargetTest | None, engine: Engine) -> tuple[Expr, 
 
 
 def mean_as_finite_sum(model: Model) -> tuple[Expr, int] | None:
-    """For a mean with no shorter form: the sum, and the least n from which it holds."""
+    """The mean as a finite sum and the least n from which it holds; None if it has no such sum."""
     try:
         test = TargetTest(model)
     except (NoFormulaError, EndlessError):
@@ -229,7 +228,7 @@ def mean_as_finite_sum(model: Model) -> tuple[Expr, int] | None:
 
 
 def _spread(model: Model) -> tuple[Expr | None, Expr | None]:
-    """The variance and the generating function, of a plain sum."""
+    """The variance and the generating function of a plain sum; None for any other query."""
     constant, terms = linear(model.node)
     scales = tuple((term.name, scale) for scale, term in terms if isinstance(term, Name))
     if len(scales) < len(terms) or any(source.cut for source in model.sources):

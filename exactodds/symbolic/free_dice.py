@@ -27,6 +27,7 @@ from exactodds.notation.syntax import (
 )
 from exactodds.symbolic.expressions import Bound, Expr, n, number, raised, s, t
 from exactodds.symbolic.model import count_of
+from exactodds.symbolic.sums import MIRRORED
 from exactodds.symbolic.textbook import fair_total, quotient, share_of_faces
 
 _MOST_RANKED = 10
@@ -45,7 +46,7 @@ class Moments(NamedTuple):
 
 
 def moments(node: Node, depth: int | None) -> Moments:
-    """Of a sum of pools, or of one pool against a target."""
+    """The moments of a sum of pools, or of one pool against a target."""
     if isinstance(node, Apply) and node.operator in COMPARISONS:
         return _test(node, depth)
     shift, pools = _terms(node, depth)
@@ -62,7 +63,7 @@ def has_n_sides(node: Node) -> bool:
 
 
 def moments_by_size(node: Node, depth: int | None) -> Moments:
-    """Of a roll whose n is a die size. The formulas and their bounds are in n."""
+    """The moments of a roll whose n is a die size. The formulas and their bounds are in n."""
     if "s" in free_names(node):
         raise NoFormulaError("both n and s are die sizes")
     if any(isinstance(part, Dice) and "n" in free_names(part.count) for part in walk(node)):
@@ -97,7 +98,7 @@ def _test(node: Apply, depth: int | None) -> Moments:
     if pool.at_most is None:
         raise NoFormulaError("only the mean and variance of these dice have a rule")
     target = -sign * shift
-    operator = node.operator if sign > 0 else node.operator.translate(str.maketrans("<>", "><"))
+    operator = node.operator if sign > 0 else node.operator.translate(MIRRORED)
     if operator not in ("==", "!="):
         chance = pool.at_most(target - int(operator in ("<", ">=")))
     elif pool.exactly:
@@ -204,9 +205,8 @@ def _counted(count: Expr, sides: Expr, point: Point) -> Moments | None:
     chance, misses = quotient(passing, sides), quotient(sides - passing, sides)
 
     def term(successes: Expr, failures: Expr) -> Expr:
-        return (
-            sympy.binomial(count, successes) * raised(chance, successes) * raised(misses, failures)
-        )
+        ways = sympy.binomial(count, successes)
+        return ways * raised(chance, successes) * raised(misses, failures)
 
     def at_most(total: Expr) -> Expr:
         if total == 0:

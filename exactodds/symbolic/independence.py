@@ -7,7 +7,7 @@ from exactodds.symbolic.model import Model, Source
 
 
 def independent(nodes: Iterable[Node], sources: Sequence[Source]) -> list[list[Node]]:
-    """The nodes in as many groups as can be, with no source read by two groups."""
+    """The nodes split into as many groups as possible, with no source read by two groups."""
     groups: list[tuple[set[int], list[Node]]] = []
     for node in nodes:
         read = _read_by(node, sources)
@@ -19,7 +19,7 @@ def independent(nodes: Iterable[Node], sources: Sequence[Source]) -> list[list[N
 
 
 def alone(node: Node, sources: Sequence[Source]) -> Model:
-    """The node with only the sources that it reads."""
+    """A model of the node with only the sources that the node reads."""
     return Model(node, tuple(sources[place] for place in sorted(_read_by(node, sources))))
 
 

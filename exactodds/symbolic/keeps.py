@@ -1,8 +1,9 @@
 """Keeping or dropping a fixed number of n dice, as a few cases that keep and drop nothing.
 
 Take the best two of n d6s. If the second best is a 4 and one die is above it, the two total 4 plus
-a 5 or 6. That happens when one die is above 4 and the others are not, less when those are all
-below 4: n * (2/6) * ((4/6)^(n-1) - (3/6)^(n-1)). Dropping the two leaves the sum of the others.
+a 5 or 6. The chance of that case is the chance that just one die is above 4, less the chance that
+the others are then all below 4: n * (2/6) * ((4/6)^(n-1) - (3/6)^(n-1)). Dropping the two leaves
+the sum of the others.
 """
 
 from collections import defaultdict
@@ -31,7 +32,7 @@ class Case(NamedTuple):
 
 
 class _Split(NamedTuple):
-    """Some dice are set aside, and all the others show a face of `others`.
+    """A case in which some dice are set aside, and all the others show a face of `others`.
 
     `ahead` of them beat the face `edge`, and `level` equal it.
     """
@@ -65,7 +66,7 @@ def cases_of(source: Source) -> list[Case]:
 
 
 def _splits(source: Source) -> Iterator[_Split]:
-    """By the last face that is taken, and the number of dice that are taken before that face."""
+    """The pool's rolls, split by the last face taken and the number of dice that beat that face."""
     assert source.cut
     count, whole = source.cut.dice, source.die.total
     faces = list(zip(*table_of(source.die), strict=True))[:: -1 if source.cut.highest else 1]
@@ -73,9 +74,8 @@ def _splits(source: Source) -> Iterator[_Split]:
     with limits.Loop(_WHAT, range(len(faces)), each=each) as places:
         for place in places:
             edge, on_edge = faces[place]
-            better, no_better, worse = map(
-                _part, (faces[:place], faces[place:], faces[place + 1 :])
-            )
+            better, worse = _part(faces[:place]), _part(faces[place + 1 :])
+            no_better = _part(faces[place:])
             assert no_better
             before = Fraction(sum(weight for _, weight in faces[:place]), whole)
             at = Fraction(on_edge, whole)
@@ -98,7 +98,7 @@ def _part(faces: list[tuple[Number, int]]) -> Distribution | None:
 
 
 def chance_aside(source: Source, aside: int, factor: Fraction, each: Fraction) -> ExponentialSum:
-    """factor * C(m, aside) * each^(m - aside), for the source's m dice."""
+    """The chance factor * C(m, aside) * each^(m - aside), where the source has m dice."""
     ways: Polynomial = (factor * each ** (source.offset - aside),)
     for index in range(aside):
         term = (Fraction(source.offset - index, index + 1), Fraction(source.slope, index + 1))

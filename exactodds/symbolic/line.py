@@ -1,8 +1,8 @@
 """A goal over several counts, rewritten as a goal over one total that grows with n.
 
-Take `max(hits - blocks, 0)` for n attack dice and one block die. It reads only hits - blocks,
-which is its one axis. The block die is the fixed part of that, and each attack die adds a step.
-If a goal reads two counts that grow apart, no one total describes it, and it has no formula.
+Take `max(hits - blocks, 0)` for n attack dice and one block die. The goal reads only
+hits - blocks, which is its one axis. The block die is the axis's fixed part, and each attack die
+adds a step. A goal that reads two counts that grow apart has no one total, and so no such formula.
 """
 
 from collections.abc import Sequence
@@ -51,7 +51,7 @@ def vectors_of(source: Source, form: Projection) -> Distribution:
 
 
 def _samples(source: Source, form: Projection) -> Sequence[Amounts]:
-    """What one die can add to the axes. All that an endless one adds are multiples of one move."""
+    """The amounts that one die can add to the axes. An endless die adds multiples of just one."""
     if source.name and source.die.highest is None:
         return [form.vector({source.name: 1})]
     return table_of(vectors_of(source, form))[0]

@@ -54,7 +54,10 @@ def _product(factors: list[Node]) -> Node:
 
 
 def _mean_by_factors(factors: list[Node], sources: tuple[Source, ...]) -> ExponentialSum | None:
-    """Independent factors multiply their means; others are multiplied out. None if neither does."""
+    """The mean of a product, or None if there is no rule for it.
+
+    Independent factors multiply their means. Otherwise a factor that is a sum is multiplied out.
+    """
     constant = prod(factor.value for factor in factors if isinstance(factor, Constant))
     factors = [factor for factor in factors if not isinstance(factor, Constant)]
     groups = independent(factors, sources)
@@ -96,8 +99,8 @@ def _mean_as_a_whole(node: Node, sources: tuple[Source, ...]) -> ExponentialSum:
 def _over_cases(node: Node, source: Source, others: tuple[Source, ...]) -> ExponentialSum:
     """The mean in each case of a keep or drop, times the chance of that case."""
     assert source.cut
-    name, parts = str(source.name), []
-    if not source.slope and source.offset < source.cut.dice:
+    name, taken, parts = str(source.name), source.cut.dice, []
+    if not source.slope and source.offset < taken:
         raise NoFormulaError("it keeps or drops more dice than it rolls")
     if source.die.highest is None:
         source = _capped(node, source, others)
@@ -109,14 +112,12 @@ def _over_cases(node: Node, source: Source, others: tuple[Source, ...]) -> Expon
             given = Model(substitute(node, {name: value}), (*others, rest) if rest else others)
             parts.append(weight * mean_of(given))
     mean = ExponentialSum.total(parts)
-    assert source.cut
-    enough = -((source.offset - source.cut.dice) // max(source.slope, 1))
+    enough = -((source.offset - taken) // max(source.slope, 1))
     return mean.from_(max(mean.start, enough))
 
 
 def _capped(node: Node, source: Source, others: tuple[Source, ...]) -> Source:
-    """Against a target, an exploding die that reaches it alone may as well stop there."""
-    assert source.cut
+    """The source with a finite die: an exploding die that reaches the target may stop there."""
     endless = NoFormulaError("the mean of kept exploding dice is a sum that grows with n")
     if source.die.lowest < 0 or any(s.slope or s.cut or not s.name for s in others):
         raise endless
@@ -203,7 +204,7 @@ def _periodic_mean(pieces: list[Polynomial], step: Distribution) -> ExponentialS
 
 
 def _powers_of_sum(moments: list[Scalar]) -> list[Polynomial]:
-    """From the means of 1, X, X^2, ... those of 1, S, S^2, ... as polynomials in n.
+    """The means of 1, S, S^2, ... in n, where S sums n rolls of an X that has these moments.
 
     Each cumulant of S is n times that of X, as its mean and its variance are.
     """
@@ -239,9 +240,9 @@ def _check_degree(degree: int) -> None:
 def _early_mean(corrections: Mapping[int, Number], step: Distribution) -> ExponentialSum:
     """The sum of corrections[s] * P(S = s).
 
-    With j of the n dice showing more than 0, it is the sum over j of C(n, j) g(0)^(n-j) times what
-    h(x)^j gives, where h is the die's polynomial without its constant term. For d6s that hit on
-    a 6, P(S = 1) is C(n, 1) * (5/6)^(n-1) * 1/6, which is n/5 * (5/6)^n.
+    Let g be the die's polynomial, and h be g without its constant term. With j dice over 0,
+    P(S = s) is the sum over j of C(n, j) g(0)^(n-j) times the coefficient of x^s in h(x)^j. For d6s
+    that hit on a 6, P(S = 1) is C(n, 1) * (5/6)^(n-1) * 1/6, which is n/5 * (5/6)^n.
     """
     length = max(corrections, default=-1) + 1
     if not length or step.lowest > 0:

@@ -50,7 +50,7 @@ class Cut(NamedTuple):
 
 
 class Source(NamedTuple):
-    """slope * n + offset dice. With a `name` to stand for it they roll a number; else symbols."""
+    """A pool of slope * n + offset dice. A pool rolls a number if it has a `name`, or symbols."""
 
     die: Distribution
     slope: int
@@ -87,7 +87,7 @@ def count_of(node: Node) -> tuple[int, int]:
 
 
 def symbol_model(node: Node, sources: Iterable[Source], symbols: Iterable[str]) -> Model:
-    """For an expression over the symbols of these dice."""
+    """The model of an expression over the symbols of these dice."""
     listed = tuple(sources)
     showing = {name for s in listed for face in s.die.weights for name, n in face.items() if n}
     node = substitute(node, {name: ZERO for name in symbols if name not in showing})
@@ -115,7 +115,7 @@ def roll_model(node: Node, depth: int | None, symbols: Iterable[str] = ()) -> Mo
         return Calculator(depth).roll(part, {})
 
     def summed(each: Node, count: Node) -> Node:
-        """`((n)d6cs>=3)d8` is n rolls of `(d6cs>=3)d8`, so a stage makes one die of two."""
+        """The sum of `count` rolls. Stages merge: `((n)d6cs>=3)d8` is n rolls of `(d6cs>=3)d8`."""
         if not has_dice(count) or not free_names(count):
             if has_dice(count):
                 return named(rolled(Repeat(count, each)), (0, 1))
@@ -142,10 +142,12 @@ def roll_model(node: Node, depth: int | None, symbols: Iterable[str] = ()) -> Mo
             return part
         if part == Name(N):
             return named(die(1), (1, 0))
-        like_dice = (
-            isinstance(part, Dice) and isinstance(part.count, Constant) and not part.modifiers
-        )
-        if not free_names(part) and not (like_dice and not has_dice_sides(part)):
+        # A roll like 3d6 stays three dice. Any other roll with nothing free becomes one die.
+        if not free_names(part) and not (
+            isinstance(part, Dice)
+            and isinstance(part.count, Constant)
+            and not (part.modifiers or has_dice_sides(part))
+        ):
             try:
                 return named(rolled(part), (0, 1))
             except EndlessError:
@@ -176,11 +178,10 @@ def roll_model(node: Node, depth: int | None, symbols: Iterable[str] = ()) -> Mo
         if isinstance(part, Repeat):
             return summed(part.body, part.count)
         if isinstance(part, Dice) and not has_dice_sides(part):
-            *earlier, last = part.modifiers or [None]
             if modifiers.is_additive(part.modifiers):
                 one = Dice(ONE, part.faces, part.modifiers, part.plain_extras)
                 return summed(one, part.count)
-            each = tuple(modifier for modifier in earlier if modifier)
+            each, last = part.modifiers[:-1], part.modifiers[-1]
             grows = any(isinstance(m, Explode) and m.style != "compound" for m in each)
             alike = modifiers.is_additive(each) and not grows
             if alike and isinstance(last, Keep):
@@ -227,7 +228,7 @@ def _only_counts_dice(node: Let) -> bool:
 
 
 def _without_read(node: Read) -> Node:
-    """`highest((n)d6)` as `(n)d6kh1`, and `count((n)d6 >= 5)` as `(n)d6cs>=5`."""
+    """The read as a modifier: `highest((n)d6)` becomes `(n)d6kh1`."""
     pool, modifier = node.pools[0], as_modifier(node)
     if modifier and isinstance(pool, Dice):
         return replace(pool, modifiers=(*pool.modifiers, modifier))

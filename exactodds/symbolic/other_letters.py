@@ -19,7 +19,8 @@ from exactodds.symbolic.formula import Derivation, Engine, Formula, confirm, con
 from exactodds.symbolic.free_dice import has_n_sides, moments, moments_by_size
 from exactodds.symbolic.totals import chance_of_total, fair_pool
 
-# How far above its least value each letter is, at each check. Sizes pass any that were fitted.
+# How far above its least value each letter is, at each check. The last sizes are larger than any
+# to which a formula was fitted.
 _CHECKED = {n: (0, 1, 2, 3, 2), s: (0, 1, 5, 12, 13), t: (0, 1, 3, 7, 99), k: (0, 1, 2, 3, 9)}
 
 
@@ -40,7 +41,7 @@ def with_free_dice(node: Node, depth: int | None, engine: Engine, asked: Derivat
 
 
 def _where_it_bends(mean: Expr, bounds: tuple[Bound, ...], points: list[Point]) -> list[Point]:
-    """If the mean is the same at all these points, some with more or larger dice to move it."""
+    """More points to check, with more or larger dice, if the mean is the same at all `points`."""
     if len({evaluated(mean, point) for point in points}) > 1:
         return []
 
@@ -111,7 +112,7 @@ def _function(node: Node, roll: Distribution) -> Expr | None:
 
 
 def _confirm_moments(function: Expr, roll: Distribution) -> None:
-    """At x = 2 for a roll with an end; else by the slope at x = 1, which is the mean."""
+    """Check a generating function: at x = 2, or for an endless roll by its slope at 1, the mean."""
     if roll.highest is not None:
         confirm_function(function, roll)
         return

@@ -15,7 +15,7 @@ from exactodds.symbolic.expressions import Expr
 
 
 def reduced_verbatim(make: Callable[..., Any], *arguments: Any) -> tuple[Any, ...]:
-    """For `__reduce__`: make(*arguments), with any expressions among them as they are written."""
+    """A `__reduce__` value for make(*arguments), which keeps expressions as they are written."""
     stream = BytesIO()
     _VerbatimPickler(stream).dump(arguments)
     return _remade, (make, stream.getvalue())

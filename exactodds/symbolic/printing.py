@@ -30,7 +30,7 @@ def _printed(printer: Any, expression: Expr) -> str:
 
 
 def text(expression: Expr) -> str:
-    """What `sympify` reads back."""
+    """The formula as text that `sympify` reads back."""
     return _printed(StrPrinter, expression)
 
 

@@ -1,4 +1,9 @@
-"""Which option wins for every n: a bound past which one term dominates, and a check below it."""
+"""Which option wins for every n: a bound past which one term dominates, and a check below it.
+
+The difference between two options is a sum of terms c * n^e * q^n. Each residue of n is taken
+apart, which makes the bases positive and undoes Dodge's halving. A difference with no terms is a
+tie; any other keeps the sign of its dominant term from some bound on.
+"""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -45,7 +50,7 @@ class Curve(NamedTuple):
 
 class Proof(NamedTuple):
     ranges: tuple[Range, ...]
-    # Whether the ranges hold for all n. Either way, each n up to `checked_to` was compared.
+    # Whether the ranges hold for all n. Proved or not, each n up to `checked_to` was compared.
     proved: bool
     checked_to: int
 
@@ -90,7 +95,7 @@ def _period(curves: list[Curve]) -> int:
 
 def _winners_in_the_end(sequences: Mapping[str, ExponentialSum]) -> tuple[Best, int] | None:
     """The options that are best for every large n, and an n from which they are."""
-    sign = cache(eventual_sign)
+    sign = cache(_eventual_sign)
     for own in sequences.values():
         leads = [sign(own - other) for other in sequences.values()]
         known = [lead for lead in leads if lead and lead[0] >= 0]
@@ -100,7 +105,7 @@ def _winners_in_the_end(sequences: Mapping[str, ExponentialSum]) -> tuple[Best, 
     return None
 
 
-def eventual_sign(sequence: ExponentialSum) -> tuple[int, int] | None:
+def _eventual_sign(sequence: ExponentialSum) -> tuple[int, int] | None:
     """The sign that the sequence keeps, and an n from which it provably does.
 
     Divided by the dominant term, each term that could oppose it is at most c * n^e * r^n. Once
@@ -135,7 +140,7 @@ def eventual_sign(sequence: ExponentialSum) -> tuple[int, int] | None:
 
 
 def _root(square: Fraction) -> Fraction:
-    """The square root if it is rational, else just above it, yet not above 1 if it is below."""
+    """The square root, rounded up if it is irrational. A root below 1 is never rounded above 1."""
     top, bottom = isqrt(square.numerator), isqrt(square.denominator)
     if top * top == square.numerator and bottom * bottom == square.denominator:
         return Fraction(top, bottom)

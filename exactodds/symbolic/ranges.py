@@ -24,7 +24,7 @@ def best_at(ranges: Iterable[Range], n: int) -> Best | None:
 
 
 def compress(bests: Mapping[int, Best], cycle: Sequence[Best] | None) -> tuple[Range, ...]:
-    """`bests` has the winners up to some n; beyond it they are cycle[n % len(cycle)], if known."""
+    """The winners as ranges. Beyond `bests` the winners are cycle[n % len(cycle)], if known."""
     left, ranges = dict(bests), []
     if cycle:
         size = len(cycle)
@@ -46,7 +46,7 @@ def compress(bests: Mapping[int, Best], cycle: Sequence[Best] | None) -> tuple[R
 
 
 def _run(left: Mapping[int, Best], start: int, step: int) -> range:
-    """Every step-th n with the same winners, up to where those between have them too."""
+    """Every step-th n that has the winners of `start`, until an n in between has them too."""
     stop, best = start, left[start]
     while left.get(stop + step) == best and (step == 1 or left.get(stop + 1) != best):
         stop += step

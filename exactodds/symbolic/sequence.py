@@ -15,8 +15,8 @@ class ExponentialSum:
 
     The chance of a 6 on n dice, 1 - (5/6)^n, has the terms (1, (1,)) and (5/6, (-1,)).
 
-    Build it with `of`, which leaves one way to write each sequence: so it is zero for all large n
-    only if it has no terms.
+    `of` leaves only one way to write each sequence, so a sequence built with `of` is zero for all
+    large n only if it has no terms.
     """
 
     terms: tuple[tuple[Scalar, Polynomial], ...] = ()
@@ -61,10 +61,9 @@ class ExponentialSum:
     def has_complex_base(self) -> bool:
         return any(isinstance(base, Complex) for base, _ in self.terms)
 
-    def scaled(self, factor: Number, ratio: Number = 1) -> "ExponentialSum":
-        """Times factor * ratio^n."""
-        terms = [(base * ratio, algebra.scaled(p, factor)) for base, p in self.terms if ratio]
-        return ExponentialSum.of(terms, self.start if ratio else max(self.start, 1))
+    def scaled(self, factor: Number) -> "ExponentialSum":
+        terms = [(base, algebra.scaled(p, factor)) for base, p in self.terms]
+        return ExponentialSum.of(terms, self.start)
 
     def along(self, step: int, offset: int) -> "ExponentialSum":
         """The sequence whose m-th value is this one's at step * m + offset."""
@@ -86,7 +85,7 @@ class ExponentialSum:
 
 
 def limit_of_ratio(top: ExponentialSum, bottom: ExponentialSum) -> Fraction | None:
-    """What top / bottom settles to as n grows; None if it does not, or that is not plain."""
+    """The limit of top / bottom as n grows; None unless the leading terms plainly give one."""
     base, polynomial = bottom.terms[0]
     size = (algebra.norm(base), len(polynomial))
     rivals = [term for term in bottom.terms if (algebra.norm(term[0]), len(term[1])) >= size]

@@ -14,26 +14,28 @@ from exactodds.symbolic.model import K, Model
 
 _MOST_VALUES = 5
 _MOST_FIXED = 40
-_FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_NOT_A_TEST = "k can only be the target of one test of a sum, as in (n)d6 >= k"
+_NOT_WHOLE = "a free target k needs whole numbers, and this has fractions"
+MIRRORED = str.maketrans("<>", "><")
 
 
 class TargetTest:
-    """`count` rolls of `step`, plus one of `fixed`, compared with `target`. All are whole."""
+    """A whole-number test of `count` rolls of `step`, plus one of `fixed`, against `target`."""
 
     def __init__(self, model: Model) -> None:
         node = model.node
         if not (isinstance(node, Apply) and node.operator in COMPARISONS):
-            raise _not_a_test()
+            raise NoFormulaError(_NOT_A_TEST)
         constant, terms = linear(Apply("+", (node.operands[0], negated(node.operands[1]))))
         weights: dict[str, int] = {}
         for coefficient, term in terms:
             if not isinstance(term, Name):
-                raise _not_a_test()
+                raise NoFormulaError(_NOT_A_TEST)
             if coefficient.denominator != 1:
-                raise _not_whole()
+                raise NoFormulaError(_NOT_WHOLE)
             weights[term.name] = weights.get(term.name, 0) + int(coefficient)
         sign = -1 if weights.get(K, 0) > 0 else 1
-        self.operator = node.operator if sign > 0 else _FLIPPED.get(node.operator, node.operator)
+        self.operator = node.operator if sign > 0 else node.operator.translate(MIRRORED)
         self.target = -sign * (number(constant) + weights.pop(K, 0) * k)
         form = Projection(node, (tuple((name, sign * w) for name, w in weights.items()),))
         dice = [(along(source, form), source) for source in model.sources]
@@ -53,7 +55,7 @@ class TargetTest:
         self.step, self.fixed = reduced(self.step), add_up([(die(0), 1), *fixed])
         values = [*self.step.weights, *self.fixed.weights, constant]
         if any(value.denominator != 1 for value in values):
-            raise _not_whole()
+            raise NoFormulaError(_NOT_WHOLE)
         if len(self.fixed.weights) > _MOST_FIXED:
             raise NoFormulaError(f"the dice beside the n have over {_MOST_FIXED} different totals")
 
@@ -82,20 +84,15 @@ class TargetTest:
         return _by_faces(step, count, room, exact) / step.total**count
 
 
-def _not_a_test() -> NoFormulaError:
-    return NoFormulaError("k can only be the target of one test of a sum, as in (n)d6 >= k")
-
-
-def _not_whole() -> NoFormulaError:
-    return NoFormulaError("a free target k needs whole numbers, and this has fractions")
-
-
 def _floor(top: Expr, bottom: int) -> Expr:
     return top if bottom == 1 else sympy.floor(over(top, bottom), evaluate=top.is_number)
 
 
 def _fair(sides: int, count: Expr, room: Expr, exact: bool) -> Expr:
-    """Inclusion and exclusion over j, the number of dice that would pass their highest face.
+    """The ways for fair dice to total at most, or exactly, `room` above their lowest total.
+
+    The method is inclusion and exclusion over j, the number of dice that would pass their highest
+    face.
 
     2d6 at most 9 has a room of 7. With no highest face there would be C(9, 2) = 36 ways, but in
     2 * C(3, 2) of them a die is over 6, which leaves 30.

@@ -9,20 +9,19 @@ from exactodds.symbolic.sums import TargetTest
 
 def binomial_term(count: Expr, chance: Expr, successes: Expr) -> Expr:
     """The chance of exactly so many successes."""
+    ways = sympy.binomial(count, successes)
     if chance == sympy.S.Half:
-        return sympy.binomial(count, successes) / 2**count
-    return (
-        sympy.binomial(count, successes) * chance**successes * (1 - chance) ** (count - successes)
-    )
+        return ways / 2**count
+    return ways * chance**successes * (1 - chance) ** (count - successes)
 
 
 def quotient(top: Expr, sides: Expr) -> Expr:
-    """top / sides, not multiplied out, whether or not the number of sides is free."""
+    """The fraction top / sides, not multiplied out, whether or not the number of sides is free."""
     return over(top, int(sides)) if sides.is_Integer else top / sides
 
 
 def share_of_faces(passing: Expr, sides: Expr) -> Expr:
-    """passing / sides, held between 0 and 1."""
+    """The fraction passing / sides, held between 0 and 1."""
     line = quotient(passing, sides)
     if line.is_number:
         return sympy.Min(1, sympy.Max(0, line))

@@ -28,7 +28,7 @@ def fair_pool(node: Node) -> tuple[Expr, Expr, Expr] | None:
 
 
 def chance_of_total(node: Node, roll: Distribution) -> Expr | None:
-    """The shortest form that fits; None for most endless rolls, or for too many cases."""
+    """The chance of k in its shortest form; None for most endless rolls, or for too many cases."""
     if roll.highest is None:
         try:
             return moments(Apply("==", (node, Name("k"))), None).mean
@@ -56,7 +56,7 @@ def chance_of_total(node: Node, roll: Distribution) -> Expr | None:
 
 
 def _polynomial(low: Expr, weights: list[int]) -> Expr | None:
-    """By Newton's differences, if some of them vanish: 1, 3, 5, 7 from k = 1 is 2k - 1."""
+    """The weights as a polynomial in k, if Newton's differences vanish: 1, 3, 5, 7 is 2k - 1."""
     found, basis = number(0), number(1)
     for degree in range(min(_HIGHEST_DEGREE + 1, len(weights) - 1)):
         found += weights[0] * basis

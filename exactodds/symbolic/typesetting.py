@@ -1,7 +1,7 @@
 """A formula laid out once, for both Typst and MathML.
 
 SymPy has no Typst printer, and its MathML runs 4 * 3^n together as 43^n. Only the product's own
-symbols, never a user's name, reach this.
+symbols reach this module, never a user's names, so nothing is escaped.
 """
 
 from collections.abc import Callable
@@ -73,7 +73,7 @@ _RELATIONS = {"==": "=", "<=": "≤", ">=": "≥"}
 
 
 class Typesetter(NamedTuple):
-    """Fractions keep their size, and in `small` places take a slash, so nothing shrinks twice."""
+    """A writer of formulas. In a `small` place, such as an exponent, a fraction takes a slash."""
 
     markup: Markup
     small: bool = False
@@ -109,23 +109,19 @@ class Typesetter(NamedTuple):
     def _product(self, factors: list[Expr]) -> str:
         text = ""
         for factor in factors:
-            starts_with_digit = (
-                factor.as_base_exp()[0].is_Integer and factor.as_base_exp()[1] != sympy.S.Half
-            )
-            if text and starts_with_digit:
+            base, exponent = factor.as_base_exp()
+            # Without a dot, a factor that starts with a digit would run into the one before.
+            if text and base.is_Integer and exponent != sympy.S.Half:
                 text += self.markup.sign("·")
-            text += (
-                self.markup.brackets.format(self.write(factor))
-                if factor.is_Add
-                else self.write(factor)
-            )
+            written = self.write(factor)
+            text += self.markup.brackets.format(written) if factor.is_Add else written
         return text or self.markup.number.format(1)
 
     def _quotient(self, expression: Expr) -> str:
         scale, factors = expression.as_coeff_mul()
         above = [] if abs(scale.p) == 1 else [sympy.Integer(abs(scale.p))]
         below = [] if scale.q == 1 else [sympy.Integer(scale.q)]
-        # What is tall stands after the fraction rather than in it.
+        # A tall factor, such as a sum, stands after the fraction rather than in it.
         after = []
         for part in sorted(factors, key=lambda part: (part.func is sympy.Sum, part is sympy.I)):
             if _is_reciprocal(part):
@@ -137,15 +133,9 @@ class Typesetter(NamedTuple):
             else:
                 above.append(part)
         sign = self.markup.sign("-") if scale < 0 else ""
-        if not below:
-            return sign + self._product([*above, *after])
-        if self.small:
-            return (
-                sign
-                + self._product([*above, *after])
-                + self.markup.sign("/")
-                + self._product(below)
-            )
+        if self.small or not below:
+            divisor = self.markup.sign("/") + self._product(below) if below else ""
+            return sign + self._product([*above, *after]) + divisor
         sides = [self.write(s[0]) if len(s) == 1 else self._product(s) for s in (above, below)]
         fraction = self.markup.fraction.format(*sides)
         return f"{sign} {fraction}{self._product(after) if after else ''}"

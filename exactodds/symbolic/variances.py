@@ -1,4 +1,7 @@
-"""The variance of a query whose mean has a formula: the sum of its independent parts' variances."""
+"""The variance of a query whose mean has a formula: the sum of its independent parts' variances.
+
+A part's variance is its mean square less its squared mean, in closed form or else as finite sums.
+"""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -18,7 +21,7 @@ from exactodds.symbolic.model import Model
 
 
 def variance_of(model: Model, start: int, exact: Callable[[int], Fraction]) -> Expr:
-    """From n = `start`; None if it has no formula. `exact` gives it for the first few n."""
+    """The variance's formula from n = `start`, or None. `exact(n)` gives its first few values."""
     terms = [Apply("*", (Constant(scale), term)) for scale, term in linear(model.node).terms]
     groups = independent(terms, model.sources)
     try:

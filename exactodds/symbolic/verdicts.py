@@ -14,13 +14,13 @@ from exactodds.symbolic.proof import CHECKED_WITHOUT_PROOF, Curve, Proof, prove
 from exactodds.symbolic.ranges import compress
 from exactodds.symbolic.sequence import ExponentialSum
 
-# Without a proof, so many n are always compared, and more until this much work has been counted.
+# With no proof, the first few n are always compared, and then more until the work is used up.
 _ALWAYS_COMPARED = 6
 _MOST_WORK = 10_000_000
 
 
 def winners_by_n(curves: Mapping[str, AnyCurve], first: int, *, lowest_wins: bool) -> Proof:
-    """Proved for every n if the formulas allow; else compared as far as a fixed amount of work."""
+    """The winners, proved for every n if the formulas allow, or else compared for the first n."""
     if cleared := _without_denominators(curves, first):
         return prove(cleared, first, lowest_wins=lowest_wins)
     sign = -1 if lowest_wins else 1
@@ -49,10 +49,11 @@ def _without_denominators(curves: Mapping[str, AnyCurve], first: int) -> dict[st
     formulas = [each.formula for each in curves.values() if isinstance(each, FormulaCurve)]
     if not formulas:
         return {name: each for name, each in curves.items() if isinstance(each, Curve)}
-    if not all(map(is_ratio_of_polynomials, formulas)):
+    is_halved = any(isinstance(each, Curve) and each.halved for each in curves.values())
+    if is_halved or not all(map(is_ratio_of_polynomials, formulas)):
         return None
     common = sympy.lcm_list([sympy.denom(sympy.cancel(each)) for each in formulas])
-    # With no negative coefficient in n - first, it only rises from its value at first.
+    # With no negative coefficient in n - first, the denominator only rises from its value at first.
     shifted = sympy.Poly(common.subs(n, n + first), n).all_coeffs()
     if min(shifted) < 0 or shifted[-1] == 0:
         return None
@@ -65,8 +66,6 @@ def _without_denominators(curves: Mapping[str, AnyCurve], first: int) -> dict[st
             sequence = _as_sequence(sympy.cancel(curve.formula * common)).from_(curve.start)
         return Curve(sequence, lambda count: curve.exact(count) * factor.at(count))
 
-    if any(isinstance(each, Curve) and each.halved for each in curves.values()):
-        return None
     return {name: cleared(each) for name, each in curves.items()}
 
 

@@ -1,1 +1,1 @@
-"""Words and files as people type and save them. Knows nothing of dice."""
+"""Words and files as people type and save them. Nothing in this package knows of dice."""

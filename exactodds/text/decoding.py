@@ -14,7 +14,7 @@ _NOT_TEXT = {
 
 
 def decode(data: bytes) -> str:
-    # The library's tables are slow to load, and plain dice need no file.
+    # charset_normalizer's tables are slow to load, and plain dice need no file.
     from charset_normalizer import from_bytes
 
     for start, kind in _NOT_TEXT.items():
@@ -22,7 +22,7 @@ def decode(data: bytes) -> str:
             raise ExactOddsError(f"is {kind}, not plain text.", "Save it as plain text or CSV.")
     # Tables and notation look like noise to the library, so no amount of noise rules a reading out.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    # The library's best can be Windows-1252 for UTF-8 with one odd sign, and turn −1 into âˆ’1.
+    # UTF-8 wins if it fits: the library may prefer Windows-1252, and so turn −1 into âˆ’1.
     match = min(matches, key=lambda m: m.encoding != "utf_8" or "\0" in str(m), default=None)
     if match is None:
         raise ExactOddsError("is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8.")

@@ -15,15 +15,15 @@ from exactodds.text.decoding import decode
 
 # Windows has no SIGHUP.
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-# Windows refuses a file that another program has open as it does one that is not permitted.
+# On Windows, a file that another program has open raises PermissionError too.
 _CLOSE_IT = "If it is open in another program, close it there; else check its permissions."
 
 
 class Files(Protocol):
-    """Where input files come from. Errors do not name the file: the caller does."""
+    """A source of input files. Its errors do not name the file, as the caller does that."""
 
     def path_of(self, typed: str | os.PathLike[str], folder: Path = Path()) -> Path:
-        """Where a typed path leads from that folder."""
+        """The path that was typed, taken from `folder`."""
 
     def exists(self, path: Path) -> bool: ...
 
@@ -51,7 +51,7 @@ class Files(Protocol):
 
 
 class Disk(Files):
-    """The file system. `outputs` are about to be written, so each must be writable and no input."""
+    """The file system. Each of the `outputs` to come must be writable, and must not be read."""
 
     def __init__(self, outputs: Iterable[Path] = ()) -> None:
         self.outputs = tuple(outputs)
@@ -165,7 +165,7 @@ def write_files(contents: Mapping[Path, Iterable[bytes]]) -> None:
 
 
 def _replace(draft: Path, path: Path) -> None:
-    """The draft is in the same folder, so a refusal here is about the file."""
+    """Rename a draft over its file. They share a folder, so a refusal is about the file itself."""
     try:
         draft.replace(path)
     except PermissionError as error:

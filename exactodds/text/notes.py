@@ -7,10 +7,10 @@ from exactodds.sentences import Sentence, say
 
 
 class Note(Sentence):
-    """Of two notes on one topic, the one that covers more says it all."""
+    """A note on a topic. Of two notes on one topic, only the one that covers more is needed."""
 
     topic: str
-    # A set or a number.
+    # How much the note covers: a set, or a number.
     covers: Any
 
 

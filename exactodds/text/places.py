@@ -8,7 +8,7 @@ from exactodds.errors import ExactOddsError
 
 @contextmanager
 def within(place: str) -> Iterator[None]:
-    """Around the reading of a file, or of a part of one, which a refusal then names."""
+    """Put `place`, which names a file or a part of one, before any refusal raised inside."""
     try:
         yield
     except ExactOddsError as error:

@@ -27,7 +27,7 @@ class Frame(Protocol):
 
 
 class Sheet(NamedTuple):
-    """Only a workbook's sheet has a `title`, and only a CSV file a `delimiter`.
+    """A header and its rows. Only a workbook's sheet has a `title`, and only a CSV a `delimiter`.
 
     `rows` are those under the header, each by the number that its owner sees. Read them once.
     """
@@ -52,7 +52,7 @@ def sheets_in(source: bytes | str | Frame, score: HeaderScore) -> list[Sheet]:
 
 
 def is_frame(value: object) -> TypeGuard[Frame]:
-    """Whoever holds a DataFrame has imported pandas already."""
+    """Whether this is a DataFrame. A caller who holds one has imported pandas already."""
     return isinstance(value, getattr(sys.modules.get("pandas"), "DataFrame", ()))
 
 

@@ -78,7 +78,7 @@ class Index(dict[str, None]):
             self._by_fold.setdefault(fold(name), []).append(name)
 
     def spelt(self, folded: str) -> list[str]:
-        """The names that `fold` turns into this."""
+        """The names that `fold` turns into `folded`."""
         return self._by_fold.get(folded, [])
 
 
@@ -145,7 +145,7 @@ def printable(text: str) -> str:
 
 
 def listing(items: Iterable[str], last: str = "and") -> str:
-    """Items that are sentences keep their parts."""
+    """The items as `a, b and c`. An item that is a Sentence keeps its parts."""
     *rest, final = list(items) or [""]
     pieces = [piece for item in rest for piece in (", ", item)][1:]
     return reduce(add, [*pieces, f" {last} ", final]) if rest else final
@@ -157,7 +157,7 @@ def spaced(name: str) -> str:
 
 
 def rejoined(text: str, names: Iterable[str]) -> str:
-    """The text with each of these names as a file writes it, where `spaced` had parted it."""
+    """The text with underscores put back in these names: `attack focus` becomes attack_focus."""
     typed = " ".join(lower(text).split())
     present = (name for name in names if "_" in name and spaced(name) in typed)
     for name in sorted(present, key=len, reverse=True):
@@ -197,7 +197,7 @@ def _forms(noun: str) -> tuple[str, str]:
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
-    """Without `many`, `one` may be any name: `1 slot` of slots, `2 lucky charms` of lucky_charm."""
+    """A count and its noun: `1 slot`, `2 lucky charms`. Without `many`, `one` may be any name."""
     return amount(count, f"{count:,}", *(forms(one) if many is None else (one, many)))
 
 
@@ -209,12 +209,12 @@ def amount(size: int | Fraction, figure: str, one: str, many: str) -> str:
 
 
 def one_of(noun: str) -> str:
-    """With the article for its sound: `an ember`, `a unit`, `an hour`."""
+    """The noun with the article for its sound: `an ember`, `a unit`, `an hour`."""
     return f"{'an' if re.match(_VOWEL_SOUND, fold(spaced(noun))) else 'a'} {spaced(noun)}"
 
 
 def kind_of(kind: str, noun: str = "die") -> str:
-    """`red die` or `red dice`; and of a kind called arcane_die, `arcane die` or `arcane dice`."""
+    """A kind before its noun: `red dice`. A kind called arcane_die gives `arcane dice`."""
     return f"{spaced(kind).removesuffix(' die').removesuffix(' dice')} {noun}"
 
 
