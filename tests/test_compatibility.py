@@ -9,6 +9,7 @@ from itertools import combinations, product
 from statistics import mean
 
 import click
+import pytest
 
 import exactodds as eo
 from exactodds.cli.main import COMMANDS, exactodds
@@ -50,7 +51,8 @@ def flags():
 def keys(value, prefix=""):
     if isinstance(value, list):
         return {key for item in value for key in keys(item, prefix)}
-    if isinstance(value, dict) and not prefix.endswith(("settings.", "results.", "at.")):
+    by_users_names = ("settings.", "results.", "at.", "figures.", "values.")
+    if isinstance(value, dict) and not prefix.endswith(by_users_names):
         return {
             key
             for name, item in value.items()
@@ -128,8 +130,24 @@ def results_and_members():
     ]
 
 
+def results_on_their_own_pages():
+    tuning, outputs = (
+        eo.tune("d(n)", vary="n=2,4", want="result: 2"),
+        eo.anydice("output [explode d2]"),
+    )
+    return [
+        (eo.fight("d2", 2), "wins neither both_fall mean_rounds rounds longer health_left"),
+        (tuning, "candidates best"),
+        (tuning.best, "values faces figures miss"),
+        (outputs[0], "name distribution cuts"),
+        (outputs[0].cuts[0], "depth value chance endless"),
+        (eo.deck([1, 2]), "draw deal"),
+    ]
+
+
+@pytest.mark.filterwarnings("ignore:The explode depth")
 def test_the_results_have_their_documented_members():
-    for result, members in results_and_members():
+    for result, members in [*results_and_members(), *results_on_their_own_pages()]:
         assert set(members.split()) <= set(dir(result))
         assert isinstance(hash(result), int)
 

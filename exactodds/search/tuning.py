@@ -21,6 +21,9 @@ class Tuned(NamedTuple):
     figures: Mapping[str, Fraction]
     miss: Fraction
 
+    def __hash__(self) -> int:
+        return hash((self.miss, *self.figures.values()))
+
 
 class Situation(NamedTuple):
     """The best candidate in one situation. `figures` and `leads` are by the target's text."""

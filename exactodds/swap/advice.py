@@ -141,7 +141,9 @@ def _trade(swap: Swap, trade: Trade, *, with_break_even: bool) -> str:
         gives = f"adds {amount(game, trade.gain, effect)} on average"
     else:
         gives = f"gives {one(game, effect)} {phrases.often(trade.chance)}"
-    sentence = f"{title} {gives}, and {costs}."
+    # Else "adds 1 damage" would seem to contradict a break-even above 0.
+    is_included = trade.cost and effect != game.priced_in and effect in game.reads(game.priced_in)
+    sentence = f"{title} {gives}, and {costs}{' with that included' if is_included else ''}."
     if with_break_even and trade.break_even > 0:
         sentence += (
             f" {'On its own, it' if len(swap.trades) > 1 else 'It'} pays if {one(game, effect)} "

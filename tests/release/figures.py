@@ -58,7 +58,7 @@ def figures(question):
     if question in CALLS:
         names = {name: getattr(eo, name) for name in eo.__all__}
         return _of_result(eval(question, {**names, "F": Fraction}))
-    files = {f"FORMAT_{n}": str(CASES / f"format-{n}.toml") for n in (1, 2)}
+    files = {f"FORMAT_{n}": str(CASES / f"format-{n}.toml") for n in (1, 2, 3)}
     files |= {f"extending/{path.stem}": str(path) for path in CASES.glob("extending/*.toml")}
     words = [files.get(word, word) for word in shlex.split(question)]
     place = 2 if words[:2] == ["games", "show"] else 1

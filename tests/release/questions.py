@@ -165,6 +165,18 @@ STORED = [
     ),
     "odds '2 heroic' --of 'successes + net_success' --game extending/genesys-1",
     "odds '3 base + 1 negative' --game extending/year-zero-2",
+    "odds --game FORMAT_3",
+    "odds 'ram then ram' --game FORMAT_3 --of wall",
+    "play 5d6 --rerolls 2 --goal 'straight(result) == 5' --rolled 2,3,4,5,5 --next 2,3,4,5,3",
+    "odds '2 attack + 2 defence with lock=1 then 2 attack + 2 defence' --game x-wing",
+    "odds bolter --game warhammer-40k --profile 'bolter: attacks=2, skill=3+, damage=D3'",
+    "odds --game risk --set attackers=5 --set defenders=3",
+    "odds --game dnd-5e",
+    "fight 2d6 --health 30",
+    "fight d8 d6 --health 6 --together --rounds 3",
+    "tune '(n)d(s)' --vary n=1..3 --vary s=4,6 --want 'result >= 8: 30%'",
+    "anydice 'output [highest 3 of 4d6] output [explode d4]'",
+    "odds 'let a = draw(2, 2 of 1..4) in let b = draw(2, rest(a)) in a > b'",
 ]
 
 COMMANDS = [
@@ -238,4 +250,5 @@ CALLS = [
     'load_game("armageddon-war").dice["red"].times(2).map(lambda roll: roll.strike)',
     'formula("2d(s)kh1").at(s=20)',
     'formula("(n)d10cs>=t").at(4, t=8)',
+    "sorted_dice(lambda a, b: a > b, *deck([1, 1, 2, 3, 5]).deal(2, 2))",
 ]

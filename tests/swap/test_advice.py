@@ -133,3 +133,14 @@ def test_help_lists_the_settings_of_the_game(run, game_file):
     own = run.text("swap", "--help", "--game", game_file(STEADY))
     assert "range=2" in own
     assert "second_target=0" not in own
+
+
+def test_a_price_that_holds_the_effect_says_so(game_file):
+    game = game_file("""symbols = ["hit", "burn"]
+goal = "damage"
+dice.plain.faces = ["hit", "blank"]
+dice.flame = { replaces = "plain", effect = "burn", faces = ["burn", "blank"] }
+results.damage = "hit + 2 * burn"
+""")
+    text = eo.render(eo.swap("1 plain", game=game))
+    assert "adds 1/2 damage with that included. It pays if" in text
