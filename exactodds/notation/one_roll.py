@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from exactodds.notation.operators import MIRRORED
 from exactodds.notation.syntax import (
     COMPARISONS,
     EACH,
@@ -33,7 +34,6 @@ from exactodds.notation.syntax import (
     walk,
 )
 
-_MIRRORED = str.maketrans("<>", "><")
 _WARGAME_DIE = (ONE, Constant(6))
 
 
@@ -110,7 +110,7 @@ def _uses(node: Node, path: tuple[str, ...]) -> Iterator[_Use]:
                 yield from uses
                 return
             if has_dice(right):
-                left, operator = right, operator.translate(_MIRRORED)
+                left, operator = right, operator.translate(MIRRORED)
             for use in uses:
                 # In `d20 + d4 >= 15` the test is of the first dice.
                 is_subject = use is uses[0] and not use.test

@@ -16,6 +16,8 @@ from exactodds.core.outcomes import divide, floor_divide, modulo
 from exactodds.errors import ExactOddsError
 
 _LONG = 1 << 100_000
+# Turns a comparison round, for when its sides change places.
+MIRRORED = str.maketrans("<>", "><")
 
 
 class Operator(NamedTuple):

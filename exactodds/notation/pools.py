@@ -2,7 +2,7 @@
 
 from exactodds.core.numerals import Number, as_whole
 from exactodds.errors import ExactOddsError
-from exactodds.notation.operators import COMPARE
+from exactodds.notation.operators import COMPARE, MIRRORED
 from exactodds.notation.pool_functions import POOL_FUNCTIONS
 from exactodds.notation.syntax import (
     EACH,
@@ -27,8 +27,6 @@ from exactodds.notation.syntax import (
     names_in,
     walk,
 )
-
-_MIRRORED = str.maketrans("<>", "><")
 
 
 def gives_pool(node: Read) -> bool:
@@ -121,7 +119,7 @@ def as_points(test: Node) -> Test | None:
         return None
     operator, (left, right) = test.operator, test.operands
     if right == EACH:
-        operator, left, right = operator.translate(_MIRRORED), right, left
+        operator, left, right = operator.translate(MIRRORED), right, left
     return (Point(operator, right),) if left == EACH and EACH not in walk(right) else None
 
 

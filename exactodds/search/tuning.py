@@ -67,5 +67,8 @@ class Tuning(Drawable):
     def best(self) -> Tuned:
         return self.candidates[0]
 
+    def __hash__(self) -> int:
+        return hash((self.roll, self.best))
+
     def __repr__(self) -> str:
         return f"<Tuning of {self.count:,} candidates; the best misses by {self.best.miss}>"

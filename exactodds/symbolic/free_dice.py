@@ -10,6 +10,7 @@ from exactodds.errors import NoFormulaError
 from exactodds.notation.binding import free_names, substitute
 from exactodds.notation.calculator import Calculator
 from exactodds.notation.linear import linear
+from exactodds.notation.operators import MIRRORED
 from exactodds.notation.syntax import (
     COMPARISONS,
     ONE,
@@ -27,7 +28,6 @@ from exactodds.notation.syntax import (
 )
 from exactodds.symbolic.expressions import Bound, Expr, n, number, raised, s, t
 from exactodds.symbolic.model import count_of
-from exactodds.symbolic.sums import MIRRORED
 from exactodds.symbolic.textbook import fair_total, quotient, share_of_faces
 
 _MOST_RANKED = 10

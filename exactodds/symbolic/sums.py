@@ -7,6 +7,7 @@ import sympy
 from exactodds.core.distribution import Distribution, add_up, die, reduced, table_of
 from exactodds.errors import NoFormulaError
 from exactodds.notation.linear import Projection, linear
+from exactodds.notation.operators import MIRRORED
 from exactodds.notation.syntax import COMPARISONS, Apply, Name, negated
 from exactodds.symbolic.expressions import Expr, k, n, number, over
 from exactodds.symbolic.line import along
@@ -16,7 +17,6 @@ _MOST_VALUES = 5
 _MOST_FIXED = 40
 _NOT_A_TEST = "k can only be the target of one test of a sum, as in (n)d6 >= k"
 _NOT_WHOLE = "a free target k needs whole numbers, and this has fractions"
-MIRRORED = str.maketrans("<>", "><")
 
 
 class TargetTest:
