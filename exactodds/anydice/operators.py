@@ -7,7 +7,6 @@ from functools import partial
 from itertools import accumulate, repeat
 
 from exactodds.anydice.branches import follow
-from exactodds.anydice.sums import added, shifted
 from exactodds.anydice.values import (
     TOO_LONG,
     Die,
@@ -23,7 +22,7 @@ from exactodds.anydice.values import (
     total_of,
 )
 from exactodds.core import merging
-from exactodds.core.distribution import Distribution, d, from_table, table_of
+from exactodds.core.distribution import Distribution, add_up, d, from_table, table_of
 from exactodds.core.pacing import paced
 from exactodds.mechanics.keep import keep_ranks
 from exactodds.mechanics.tally import tally_parts
@@ -102,7 +101,7 @@ def binary(sign: str, left: Value, right: Value) -> Value:
 
 def _with_number(sign: str, pool: Pool, number: int) -> Die:
     if pool.die is not None and sign in ("+", "-"):
-        return shifted(pool.die, number if sign == "+" else -number)
+        return _shifted(pool.die, number if sign == "+" else -number)
     if pool.die is not None and sign in COMPARISONS:
         (faces, weights), total = table_of(pool.die), pool.die.total
         start, stop = bisect_left(faces, number), bisect_right(faces, number)
@@ -123,11 +122,19 @@ def _on_dice(sign: str, first: Pool, second: Pool) -> Die:
     return from_counts(merging.paired(ARITHMETIC[sign], table_of(left), table_of(right)))  # type: ignore[arg-type]
 
 
+def _shifted(die: Distribution, shift: int) -> Distribution:
+    faces, weights = table_of(die)
+    if type(faces) is range:
+        moved = range(faces.start + shift, faces.stop + shift, faces.step)
+        return from_table(moved, weights, die.total)
+    return from_table([face + shift for face in faces], weights, die.total)
+
+
 def _sum(left: Distribution, right: Distribution) -> Distribution:
     for die, other in ((left, right), (right, left)):
         if len(shifts := table_of(other)[0]) == 1:
-            return shifted(die, shifts[0])
-    return added((left, 1), (right, 1))
+            return _shifted(die, shifts[0])
+    return add_up([(left, 1), (right, 1)])
 
 
 def _compared(test: Callable[..., bool], left: Distribution, right: Distribution) -> Die:

@@ -6,8 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from exactodds import limits
 from exactodds.anydice.output import Depth
-from exactodds.anydice.sums import added
-from exactodds.core.distribution import Distribution, from_table, table_of
+from exactodds.core.distribution import Distribution, add_up, from_table, table_of
 from exactodds.errors import ExactOddsError, TooLargeError
 
 # A setting that can cut a roll short, and its value.
@@ -74,7 +73,7 @@ EMPTY = Pool(None)
 
 
 def _total(pool: Pool) -> Die:
-    return None if pool.die is None else added((pool.die, pool.count))
+    return None if pool.die is None else add_up([(pool.die, pool.count)])
 
 
 def lifted(operation: Callable[..., Die], *pools: Pool) -> Pool:

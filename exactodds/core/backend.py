@@ -14,7 +14,7 @@ from typing import cast
 from exactodds import limits
 from exactodds.core import stand_ins
 
-__all__ = ["Poly", "Rational", "SparsePoly"]
+__all__ = ["Integer", "Poly", "Rational", "SparsePoly"]
 
 # The stand-ins take ten times as long as flint, or more.
 _MOST_WITHOUT_FLINT = 100 * limits.MILLISECOND
@@ -22,6 +22,7 @@ _MOST_WITHOUT_FLINT = 100 * limits.MILLISECOND
 try:
     import flint
     from flint import fmpq as Rational
+    from flint import fmpz as Integer
     from flint import fmpz_mpoly as SparsePoly
     from flint import fmpz_poly as Poly
 
@@ -30,6 +31,7 @@ except ModuleNotFoundError as error:
     if error.name != "flint":
         raise
     globals().update(Poly=stand_ins.Poly, Rational=Fraction, SparsePoly=stand_ins.SparsePoly)
+    globals().update(Integer=int)
     _has_flint = False
 
 
@@ -47,6 +49,7 @@ def use_flint() -> None:
     import flint
 
     globals().update(Poly=flint.fmpz_poly, Rational=flint.fmpq, SparsePoly=flint.fmpz_mpoly)
+    globals().update(Integer=flint.fmpz)
     _has_flint = True
 
 

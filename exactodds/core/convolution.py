@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import compress, product, repeat
+from itertools import compress, islice, product, repeat
 from math import comb, gcd, lcm
 from operator import floordiv, mod
 from typing import Any, TypeAlias
@@ -21,6 +21,8 @@ _WHAT = "adding up these dice"
 _SPARSE = 8
 # Where Miller's recurrence overtakes flint.
 _FEW_FACES, _MANY_DICE = 6, 150
+# With up to so many faces on all the dice together, shifting beats a product in flint.
+_FEW_SHIFTS = 200
 
 
 def common_step(values: Sequence[Number]) -> Number:
@@ -52,26 +54,41 @@ def on_lattice(lowest: Number, step: Number, weights: Sequence[int]) -> WeightTa
 
 
 def sum_numbers(terms: Sequence[Term]) -> WeightTable:
-    """Exponents count steps from the lowest sum: 2d{10,15,25} is (1 + x + x^3)^2, in fives."""
+    # A constant only moves the outcomes.
+    rolled = [term for term in terms if len(term[1]) > 1 or term[1][0] > 1] or [((0,), (1,), 1)]
+    if len(rolled) > 1 or rolled[0][2] != 1:
+        return _listed(*_sum(terms))
+    outcomes, weights, _ = rolled[0]
+    shift = sum([values[0] * count for values, _, count in terms]) - outcomes[0]
+    if type(outcomes) is range and type(shift) is int:
+        return range(outcomes.start + shift, outcomes.stop + shift, outcomes.step), weights
+    return [simplest(value + shift) for value in outcomes], weights
+
+
+def _sum(terms: Sequence[Term]) -> tuple[Any, Any, Sequence[int] | None, Sequence[int]]:
+    """The lowest sum, the step between sums, and their `_product`.
+
+    Exponents count steps from the lowest sum: 2d{10,15,25} is (1 + x + x^3)^2, in fives.
+    """
     lowest = 0
     gaps: list[Number] = []
     for outcomes, _, count in terms:
         first = outcomes[0]
         lowest += first * count
-        gaps += [v - first for v in (outcomes[1:2] if type(outcomes) is range else outcomes)]
-    # A constant only moves the outcomes.
-    terms = [term for term in terms if len(term[1]) > 1 or term[1][0] > 1] or [((0,), (1,), 1)]
-    if len(terms) == 1 and terms[0][2] == 1:
-        outcomes, weights, _ = terms[0]
-        shift = lowest - outcomes[0]
-        if type(outcomes) is range and type(shift) is int:
-            return range(outcomes.start + shift, outcomes.stop + shift, outcomes.step), weights
-        return [simplest(value + shift) for value in outcomes], weights
+        if type(outcomes) is not range:
+            gaps += [value - first for value in outcomes]
+        elif len(outcomes) > 1:
+            gaps.append(outcomes.step)
     step = common_step(gaps)
-    factors = [(_exponents(outcomes, step), weights, count) for outcomes, weights, count in terms]
-    exponents, weights = _product(factors)
+    factors = [(_exponents(v, step), w, n) for v, w, n in terms if len(w) > 1 or w[0] > 1]
+    return simplest(lowest), step, *_product(factors or [((0,), (1,), 1)])
+
+
+def _listed(
+    lowest: Number, step: Number, exponents: Sequence[int] | None, weights: Sequence[int]
+) -> WeightTable:
     if exponents is None:
-        return on_lattice(simplest(lowest), step, weights)
+        return on_lattice(lowest, step, weights)
     return [simplest(lowest + step * exponent) for exponent in exponents], weights
 
 
@@ -113,9 +130,9 @@ def sum_vectors(terms: Sequence[Term]) -> WeightTable:
     axes: list[tuple[Number, Number, int, int]] = []
     packed = [[0] * len(outcomes) for outcomes, _, _ in terms]
     place = 1
-    for axis in reversed(range(width)):
-        columns = [[vector[axis] for vector in outcomes] for outcomes, _, _ in terms]
-        lows = [min(column) for column in columns]
+    by_axis = zip(*[zip(*outcomes, strict=True) for outcomes, _, _ in terms], strict=True)
+    for columns in reversed(list(by_axis)):
+        lows = list(map(min, columns))
         step = common_step([v - low for c, low in zip(columns, lows, strict=True) for v in c])
         lowest, size = 0, 1
         for (_, _, count), column, low, keys in zip(terms, columns, lows, packed, strict=True):
@@ -124,17 +141,16 @@ def sum_vectors(terms: Sequence[Term]) -> WeightTable:
             size += (max(column) - low) // step * count
         axes.append((simplest(lowest), step, place, size))
         place *= size
-    sums, weights = sum_numbers(
+    first, gap, exponents, weights = _sum(
         [(keys, weights, count) for keys, (_, weights, count) in zip(packed, terms, strict=True)]
     )
-    limits.check(_WHAT, time=len(sums) * len(axes) * 200, memory=len(sums) * (len(axes) + 8) * 40)
-    if not is_sparse(len(sums), place):
+    found = len(weights) - weights.count(0)
+    limits.check(_WHAT, time=found * len(axes) * 200, memory=found * (len(axes) + 8) * 40)
+    if exponents is None and not is_sparse(found, place):
         # Going through the whole box is quicker than taking each sum apart.
         box = product(*(_steps(low, step, range(size)) for low, step, _, size in reversed(axes)))
-        filled = bytearray(place)
-        for key in sums:
-            filled[key] = 1
-        return list(compress(box, filled)), weights
+        return list(compress(islice(box, first, None, gap), weights)), list(filter(None, weights))
+    sums, weights = _listed(first, gap, exponents, weights)
     digits = [_unpacked(sums, *axis) for axis in reversed(axes)]
     return list(zip(*digits, strict=True)), weights
 
@@ -174,6 +190,8 @@ def _product(factors: Sequence[Factor]) -> tuple[Sequence[int] | None, Sequence[
         limits.check(_WHAT, time=time, memory=memory)
         return None, polynomial.few_faces_power(factors[0])
     polynomial.check_product(_WHAT, length, bits)
+    if bits <= 64 and sum([len(weights) * count for _, weights, count in factors]) <= _FEW_SHIFTS:
+        return None, polynomial.shifted_product(factors, length)
     return None, polynomial.dense_product(factors)
 
 

@@ -352,9 +352,12 @@ def reduced(roll: Distribution) -> Distribution:
 def add_up(terms: Sequence[tuple[Distribution, int]]) -> Distribution:
     """The sum of so many independent rolls of each distribution."""
     lead = terms[0][0]
-    if len(terms) == 1 and terms[0][1]:
-        result = lead._sum_with(terms)
-        return result if lead._origin is NO_ORIGIN else derived(result, terms, sum_of(terms))
+    for roll, count in terms:
+        is_plain = roll._origin is NO_ORIGIN and not roll._endless
+        if not (is_plain and count and roll._numeric == lead._numeric):
+            break
+    else:
+        return lead._sum_with(terms)
     if any(roll._numeric != lead._numeric for roll, _ in terms):
         raise outcomes.cannot_add()
     rolled = [(roll, count) for roll, count in terms if count]

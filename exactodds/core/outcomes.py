@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import chain, repeat
 from math import lcm
 from numbers import Integral, Rational
 from numbers import Number as AnyNumber
@@ -99,7 +100,7 @@ def add(terms: Sequence[Term], numeric: bool) -> WeightTable:
         vectors = [_as_vectors(term, names) for term in terms]
         sums, weights = convolution.sum_vectors(vectors)
         return named(names, sums), weights
-    if all(_is_vector(face) and len(face) == len(faces[0]) for face in faces):
+    if _are_vectors(faces):
         return convolution.sum_vectors(terms)
     raise cannot_add()
 
@@ -115,7 +116,7 @@ def add_drawn(
         names = names_of(cards)
         sums, weights = sum_drawn([counts_of(card, names) for card in cards], copies, count)
         return named(names, sums), weights
-    if all(_is_vector(card) and len(card) == len(cards[0]) for card in cards):
+    if _are_vectors(cards):
         return sum_drawn(cards, copies, count)
     raise cannot_add()
 
@@ -126,8 +127,11 @@ def _as_vectors(term: Term, names: tuple[str, ...]) -> Term:
     return [vector for vector, _ in pairs], [weight for _, weight in pairs], count
 
 
-def _is_vector(face: object) -> bool:
-    return isinstance(face, tuple) and all(isinstance(part, int | Fraction) for part in face)
+def _are_vectors(faces: Sequence[Any]) -> bool:
+    """Whether these are all tuples of numbers, of one length."""
+    if not all(map(isinstance, faces, repeat(tuple))) or len(set(map(len, faces))) > 1:
+        return False
+    return all(map(isinstance, chain(*faces), repeat((int, Fraction))))
 
 
 def cannot_add() -> ExactOddsError:

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from math import prod
-from sys import byteorder
-from typing import Literal, TypeAlias
+from struct import pack, unpack
+from typing import TypeAlias, cast
 
 from exactodds import limits
 from exactodds.core import backend
@@ -19,8 +19,8 @@ Factor: TypeAlias = tuple[Sequence[int], Sequence[int], int]
 
 # Past so many bits, flint multiplies more quickly than Python.
 _PACKED_BITS = 16_000
-# The slots that a memoryview can read, by their bits.
-_WORDS: dict[int, Literal["H", "I", "Q"]] = {16: "H", 32: "I", 64: "Q"}
+# The slots that `struct` can read, by their bits.
+_WORDS = {16: "H", 32: "I", 64: "Q"}
 
 
 def slot_bits(bits: int) -> int:
@@ -28,7 +28,15 @@ def slot_bits(bits: int) -> int:
     return 16 if bits <= 16 else 32 if bits <= 32 else 64 if bits <= 64 else -(-bits // 8) * 8
 
 
+def packed_one(bits: int) -> int:
+    """1, in the kind of integer that is quickest for packed polynomials of so many bits."""
+    return 1 if bits <= _PACKED_BITS else cast(int, backend.Integer(1))
+
+
 def _packed(exponents: Sequence[int], weights: Sequence[int], width: int) -> int:
+    if width in _WORDS:
+        dense = weights if len(weights) > exponents[-1] else _dense(exponents, weights)
+        return int.from_bytes(pack(f"<{len(dense)}{_WORDS[width]}", *dense), "little")
     total = 0
     for exponent, weight in zip(exponents, weights, strict=True):
         total += weight << exponent * width
@@ -38,9 +46,9 @@ def _packed(exponents: Sequence[int], weights: Sequence[int], width: int) -> int
 def unpacked(poly: int, width: int) -> list[int]:
     """The coefficients of a packed polynomial, none of which is negative."""
     length, size = -(-poly.bit_length() // width), width // 8
-    data = poly.to_bytes(length * size, "little")
-    if width in _WORDS and byteorder == "little":
-        return memoryview(data).cast(_WORDS[width]).tolist()
+    data = int(poly).to_bytes(length * size, "little")
+    if width in _WORDS:
+        return list(unpack(f"<{length}{_WORDS[width]}", data))
     return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
 
 
@@ -124,13 +132,26 @@ def is_small(length: int, bits: int) -> bool:
 
 def packed_product(factors: Sequence[Factor]) -> list[int]:
     """The coefficients of a product that `is_small`."""
-    total = packed = 1
+    total = product = 1
     for _, weights, count in factors:
         total *= sum(weights) ** count
     width = slot_bits(total.bit_length())
     for exponents, weights, count in factors:
-        packed *= _packed(exponents, weights, width) ** count
-    return unpacked(packed, width)
+        product *= _packed(exponents, weights, width) ** count
+    return unpacked(product, width)
+
+
+def shifted_product(factors: Sequence[Factor], length: int) -> list[int]:
+    """The coefficients of a product, a die at a time: each face adds a shifted copy of the rest."""
+    width = slot_bits(prod([sum(weights) ** count for _, weights, count in factors]).bit_length())
+    product = packed_one(length * width)
+    for exponents, weights, count in sorted(factors, key=lambda factor: factor[0][-1]):
+        for _ in range(count):
+            multiples = {weight: product * weight for weight in set(weights) - {1}} | {1: product}
+            product = multiples[weights[0]]
+            for exponent, weight in zip(exponents[1:], weights[1:], strict=True):
+                product += multiples[weight] << exponent * width
+    return unpacked(product, width)
 
 
 def dense_product(factors: Sequence[Factor]) -> list[int]:
@@ -152,13 +173,13 @@ def sum_over_thresholds(die: Factor, outers: Iterable[Sequence[int]], total: int
     exponents, weights, count = die
     width = slot_bits(total.bit_length())
     if count * exponents[-1] * width <= _PACKED_BITS:
-        faces, packed = _packed(exponents, weights, width), 0
+        faces, sums = _packed(exponents, weights, width), 0
         for exponent, weight, outer in zip(exponents, weights, outers, strict=True):
             above, value = (faces >> exponent * width) - weight, 0
             for term in outer:
                 value = value * above + term
-            packed += value << count * exponent * width
-        return unpacked(packed, width)
+            sums += value << count * exponent * width
+        return unpacked(sums, width)
     whole, found = spread(exponents, weights), backend.Poly()
     for exponent, weight, outer in zip(exponents, weights, outers, strict=True):
         composed = backend.Poly(list(reversed(outer)))(whole.right_shift(exponent) - weight)

@@ -1,6 +1,7 @@
-"""Keeping the highest dice of a pool of several kinds, with no more memory than the answer's."""
+"""Keeping the highest dice of a pool of several kinds, with no more memory than the answer's.
 
-from __future__ import annotations
+Its polynomials are packed into integers, so a shift by `width` bits multiplies by x.
+"""
 
 from collections.abc import Iterator, Sequence
 from math import prod
@@ -8,8 +9,8 @@ from typing import TypeAlias
 
 from exactodds import limits
 from exactodds.core import backend, polynomial
-from exactodds.core.convolution import common_step
-from exactodds.core.distribution import Distribution, from_polynomial
+from exactodds.core.convolution import common_step, on_lattice
+from exactodds.core.distribution import Distribution, from_table, table_of
 from exactodds.core.numerals import Number, simplest
 from exactodds.mechanics.pool import Pool
 
@@ -18,7 +19,7 @@ _WHAT = "keeping some of these dice"
 
 # One kind of die at a threshold: the polynomial of its faces above, the weight of its other faces,
 # and how many are rolled.
-_Split: TypeAlias = tuple["backend.Poly", int, int]
+_Split: TypeAlias = tuple[int, int, int]
 
 
 def highest_of_mixed_dice(
@@ -38,37 +39,39 @@ def highest_of_mixed_dice(
     time = len(scores) * kept * len(pool) * (2000 + length * (20 + bits // 16))
     limits.check(_WHAT, time=time)
     backend.check(time)
-    exponent = dict(zip(scores, powers, strict=True))
-    tables = [each.weights for each, _ in pool]
-    kinds = [
-        (polynomial.spread([exponent[v] for v in table], list(table.values())), 0, count)
-        for table, (_, count) in zip(tables, pool, strict=True)
-    ]
-    one, total = backend.Poly([1]), backend.Poly()
-    for passed, value in enumerate(list(scores)[:-1], 1):
-        own, following = powers[passed - 1], powers[passed]
-        for place, table in enumerate(tables):
-            if weight := table.get(value):
-                above, below, count = kinds[place]
-                kinds[place] = (above - one.left_shift(own) * weight, below + weight, count)
-        if sum(count for _, below, count in kinds if not below) >= kept:
-            continue
+    rolls = prod([each.total**count for each, count in pool])
+    width = polynomial.slot_bits(rolls.bit_length())
+    one, shifts = polynomial.packed_one(length * width), [power * width for power in powers]
+    # By value, the weight that it has on each kind of die.
+    faces: dict[Number, list[tuple[int, int]]] = {value: [] for value in scores}
+    kinds, shift_of = [], dict(zip(scores, shifts, strict=True))
+    for place, (each, count) in enumerate(pool):
+        above = 0
+        for value, weight in zip(*table_of(each), strict=True):
+            faces[value].append((place, weight))
+            above += one * weight << shift_of[value]
+        kinds.append((above, 0, count))
+    total = one * rolls << kept * shifts[-1]
+    for passed, shown in enumerate(list(faces.values())[:-1], 1):
+        own, following = shifts[passed - 1], shifts[passed]
+        for place, weight in shown:
+            above, below, count = kinds[place]
+            kinds[place] = (above - (one * weight << own), below + weight, count)
         # Measured from the least score above, the polynomials are shorter.
-        least = min(powers[passed:])
-        lowered = [(above.right_shift(least), below, n) for above, below, n in kinds]
-        added = taken = backend.Poly()
+        least = min(shifts[passed:])
+        added = taken = 0
         base = min(own, least)
-        for count, poly in _by_number_above(lowered, kept):
+        for count, poly in _by_number_above(kinds, least, kept):
             short = kept - count
-            added += poly.left_shift(count * least + short * own - kept * base)
-            taken += poly.left_shift(short * (following - least))
-        total += added.left_shift(kept * base) - taken.left_shift(kept * least)
-    total += one.left_shift(kept * powers[-1]) * prod(each.total**count for each, count in pool)
-    return from_polynomial(simplest(floor * kept), step, total)
+            added += poly << count * least + short * own - kept * base
+            taken += poly << short * (following - least)
+        total += (added << kept * base) - (taken << kept * least)
+    sums = polynomial.unpacked(total, width)
+    return from_table(*on_lattice(simplest(floor * kept), step, sums), rolls)
 
 
-def _by_number_above(kinds: Sequence[_Split], stop: int) -> Iterator[tuple[int, backend.Poly]]:
-    """For each j under `stop`, the polynomial of the rolls with exactly j dice above.
+def _by_number_above(kinds: Sequence[_Split], least: int, stop: int) -> Iterator[tuple[int, int]]:
+    """For each j under `stop`, the polynomial of the rolls with exactly j dice above, less `least`.
 
     Each is a term P[j] of G, the product of (below + y * above)^count, as a series in y. With
     H = G * above / (below + y * above) for each kind, G's derivative is the sum of count * H, and
@@ -76,22 +79,25 @@ def _by_number_above(kinds: Sequence[_Split], stop: int) -> Iterator[tuple[int, 
 
     For two dice with `below` 4 and `above` A: P[0] = 16, H[0] = 4A, P[1] = 8A, H[1] = P[2] = A^2.
     """
-    start, weight, term, others = 0, 1, backend.Poly([1]), []
+    start = most = 0
+    term, others = 1, []
     for above, below, count in kinds:
         if not below:
-            start, term = start + count, term * above**count
-            continue
-        weight *= below**count
-        if above.degree() >= 0:
-            others.append((above, below, count))
-    term *= weight
+            start += count
+            if start >= stop:
+                return
+        term *= (below or above >> least) ** count
+        if above:
+            most += count
+            if below:
+                others.append((above >> least, below, count))
     yield start, term
-    shares = [backend.Poly()] * len(others)
-    for j in range(1, min(stop - start, sum(count for _, _, count in others) + 1)):
-        slope = backend.Poly()
+    shares = [0] * len(others)
+    for j in range(1, min(stop, most + 1) - start):
+        limits.check(_WHAT)
+        slope = 0
         for place, (above, below, count) in enumerate(others):
-            limits.check(_WHAT)
-            shares[place] = share = (term - shares[place]) / below * above
+            shares[place] = share = (term - shares[place]) // below * above
             slope += share * count
-        term = slope / j
+        term = slope // j
         yield start + j, term

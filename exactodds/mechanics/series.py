@@ -13,7 +13,7 @@ a grid, whose rows count what is left of the largest. A long series omits its em
 
 from collections.abc import Sequence
 from math import factorial
-from operator import attrgetter
+from operator import attrgetter, lshift
 from typing import TypeAlias
 
 from exactodds import limits
@@ -102,7 +102,9 @@ class Grid:
                 self._moves[old_position] = factorials, *self._placed(before)
             factorials, position, scale = self._moves[old_position]
             values[position] = values.get(position, 0) + value // factorials * scale
-        bottom = min(values) // self.row if self.is_long else 0
+        if not self.is_long:
+            return 0, sum(map(lshift, values.values(), values))
+        bottom = min(values) // self.row
         positions = range(bottom * self.row, max(values) + 1, self.strides[0])
         data = [values.get(each, 0).to_bytes(self._slot_bytes, "little") for each in positions]
         return bottom, int.from_bytes(b"".join(data), "little")

@@ -5,8 +5,7 @@ from random import Random
 
 import pytest
 
-from exactodds.anydice.sums import added
-from exactodds.core.distribution import Distribution
+from exactodds.core.distribution import Distribution, add_up
 
 
 def check(*terms):
@@ -16,7 +15,7 @@ def check(*terms):
         for total, ways in before.items():
             for face, weight in die.items():
                 totals[total + face] += ways * weight
-    found = added(*[(Distribution(die), count) for die, count in terms])
+    found = add_up([(Distribution(die), count) for die, count in terms])
     assert list(found.weights.items()) == sorted(totals.items())
     assert found.total == totals.total()
 
