@@ -5,7 +5,7 @@ import re
 from exactodds.anydice.recognising import looks_like_a_program
 from exactodds.notation.pasted import looks_like_a_roll, unquoted
 
-# Elsewhere, quotation marks around one word may belong to a fighter's name.
+# In any other command, quotation marks around one word may belong to a fighter's name.
 _TAKE_ROLLS = ("odds", "compare", "play", "fight", "formula", "swap", "tune")
 
 

@@ -31,7 +31,7 @@ def screen_of(stream: TextIO) -> Screen:
 
 
 def _width() -> int:
-    # Imported here, as it loads three compression libraries.
+    # shutil is imported here, as it loads three compression libraries.
     import shutil
 
     return max(_NARROWEST, shutil.get_terminal_size().columns)
@@ -39,7 +39,7 @@ def _width() -> int:
 
 @contextmanager
 def _bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A function of steps done and in all. A bar shows on a terminal only, once the work drags."""
+    """Gives `show(done, total)`. The bar appears only on a terminal, once the work drags."""
     if not sys.stderr.isatty():
         yield lambda _done, _total: None
         return
@@ -102,7 +102,7 @@ def ticking(pieces: Iterable[bytes], tick: Callable[[], None]) -> Iterator[bytes
 
 
 def write_files(contents: Mapping[Path, Iterable[bytes]]) -> None:
-    """While there are drafts to remove, Ctrl-C is an exception rather than the end."""
+    """Write files with Ctrl-C raising an exception, so that unfinished drafts are removed."""
     abrupt = signal.getsignal(signal.SIGINT) == signal.SIG_DFL
     if abrupt:
         signal.signal(signal.SIGINT, signal.default_int_handler)

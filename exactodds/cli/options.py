@@ -19,7 +19,7 @@ from exactodds.formats import output
 from exactodds.questions.charting import VIEWS, report_for
 from exactodds.questions.request import Request, Simulable, ask, simulate
 from exactodds.questions.rewording import reworded
-from exactodds.questions.typed import read_settings, read_value_or_n
+from exactodds.questions.typed import read_settings
 from exactodds.text import words
 from exactodds.text.files import Disk, Files
 
@@ -27,7 +27,7 @@ Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 class RollCommand(click.Command):
-    """Takes a roll that starts with a minus sign for a roll, not for an option."""
+    """A command that reads an argument such as -d6 as a roll, not as an option."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(
@@ -57,14 +57,13 @@ def choice(names: tuple[str, ...]) -> click.Choice[str]:
 
 def settings(
     help: str = "A game's setting or a variable. A range (1..6) or list (1,2,4) makes a grid.",
-    read: Callable[[str, str], object] = read_value_or_n,
 ) -> Decorator:
     return click.option(
         "--set",
         "settings",
         multiple=True,
         metavar="NAME=VALUE",
-        callback=lambda _context, _option, sets: read_settings(map(_name_and_value, sets), read),
+        callback=lambda _context, _option, sets: read_settings(map(_name_and_value, sets)),
         help=help,
     )
 
@@ -105,12 +104,8 @@ dialect_and_depth = stacked(
     ),
     click.option("--depth", type=int, metavar="N", help="Let each die explode at most N times."),
 )
-notation = stacked(
-    click.option("--game", metavar="GAME", help="A built-in game's name, or a game file."),
-    settings(),
-    profiles,
-    dialect_and_depth,
-)
+game = click.option("--game", metavar="GAME", help="A built-in game's name, or a game file.")
+notation = stacked(game, settings(), profiles, dialect_and_depth)
 of = click.option(
     "--of", metavar="EXPR", help="What to measure on a game's dice; by default its goal."
 )
@@ -137,7 +132,7 @@ roster = click.option(
 
 
 def disk_for(outputs: Sequence[Path]) -> Disk:
-    """A roster counts as an input even if the question needs none."""
+    """The disk, which refuses to read any of `outputs`. Even an unneeded roster is checked."""
     disk = Disk(outputs)
     for source in click.get_current_context().params.get("roster", ()):
         try:
@@ -148,7 +143,7 @@ def disk_for(outputs: Sequence[Path]) -> Disk:
 
 
 def answer(kind: type[Request[object]], files: Files, flags: Mapping[str, Any]) -> object:
-    """`flags` are the request's fields as they were typed, with any of `simulation`."""
+    """Ask a question. `flags` has the request's fields as typed, and any --simulate or --seed."""
     typed = dict(flags)
     rolls, seed = typed.pop("simulate", None), typed.pop("seed", None)
     if seed is not None and rolls is None:
@@ -156,7 +151,7 @@ def answer(kind: type[Request[object]], files: Files, flags: Mapping[str, Any]) 
     request = kind.from_typed(typed)
     if rolls and isinstance(request, Simulable):
         return simulate(request, rolls, seed, files, console.progress)
-    # Where there are no settings to come first, a grid's axes are in the order of their flags.
+    # In a command that has no --set, a grid's axes follow the order of the typed flags.
     return ask(request, files, console.progress, order=() if "settings" in typed else list(typed))
 
 
@@ -190,16 +185,12 @@ def prints(
 ) -> Callable[..., Any]:
     """Add the output options to a command that returns a result, and print that result.
 
-    The command is given the `files` to read, which refuse the one that is about to be written.
-    A file for which `game_writer` gives a function gets the result as a game, and the report is
-    printed as well.
+    The command is given `files`, which refuses to read the output file. If `game_writer` gives a
+    function for the output file, the result is written there as a game, and the report is printed.
     """
 
     @click.option(
-        "--format",
-        "format",
-        type=choice(output.FORMATS),
-        help="By default text, or what -o implies.",
+        "--format", type=choice(output.FORMATS), help="By default text, or what -o implies."
     )
     @click.option("-o", "--output", "path", type=Path, metavar="FILE", help="Write to this file.")
     @paper

@@ -18,7 +18,7 @@ _PROFILE = ("attacks", "strength", "damage")
 
 
 class _Command(click.Command):
-    """Warns of a repeated flag that takes one value, of which Click keeps only the last."""
+    """A command that warns when a one-value flag is repeated, as Click keeps only the last."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         _, _, seen = self.make_parser(ctx).parse_args(list(args))
@@ -31,7 +31,7 @@ class _Command(click.Command):
 
 
 def _with_clear_repeats(flags: dict[str, Any]) -> dict[str, Any]:
-    """A lone repeat may be a correction or a second attacker, so it is refused."""
+    """Refuse a flag that alone is repeated, which may mean a correction or a second attacker."""
     if len(flags["attacker"]) > 1 or sum(len(flags[name]) > 1 for name in _PROFILE) > 1:
         return flags
     for name in Given._fields:

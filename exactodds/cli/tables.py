@@ -9,7 +9,6 @@ from exactodds.cli import console, options
 from exactodds.cli.matchups import warbands
 from exactodds.cli.terms import in_a_command
 from exactodds.errors import ExactOddsError
-from exactodds.questions.typed import read_value_or_n
 from exactodds.text import words
 
 _HOW_BUILT = """\
@@ -27,9 +26,7 @@ Built by `exactodds tables --out DIR`. Add `--only CARD` for one card,
     help="Build just swap, dodge-or-defend, matchups or closed-forms. Repeat it for several.",
 )
 @click.option("--game", metavar="GAME", help="Build the cards of this game: a name or a file.")
-@options.settings(
-    "Fix a game's setting, or give the range (1..3) or list (1,2,4) to print.", read_value_or_n
-)
+@options.settings("Fix a game's setting, or give the range (1..3) or list (1,2,4) to print.")
 @options.profiles
 @warbands
 @options.paper

@@ -26,7 +26,7 @@ from exactodds.text.files import Files
     help='A mean or chance to aim for, as in "result >= 15: 30%" or "swap flame: 40%..60%". '
     "May be repeated.",
 )
-@click.option("--game", metavar="GAME", help="A built-in game's name, or a game file.")
+@options.game
 @options.settings("A setting or variable. A range (1..6) or list (1,2,4) gives the situations.")
 @options.profiles
 @click.option("--goal", metavar="EXPR", help="What players maximise; by default the game's goal.")

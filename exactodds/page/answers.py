@@ -14,28 +14,28 @@ from exactodds.errors import EndlessError
 from exactodds.formats import layout
 from exactodds.page.sources import Json
 from exactodds.page.terms import said
-from exactodds.questions.reporting import report_of
+from exactodds.questions.reporting import explained_report, report_of
 from exactodds.reports import model
-from exactodds.reports.model import Block, Cell, Marked, Table
+from exactodds.reports.model import Cell, Marked, Report, Table
 from exactodds.reports.outputs import Outputs
 from exactodds.reports.roll_chart import RollChart, roll_chart, rolls_of
 from exactodds.reports.several_rolls import MOST_ROLLS, caveats
 from exactodds.text.notes import fewest
 from exactodds.text.words import capital, printable
 
-# The most digits of an exact value that are sent. A download has any that are longer.
+# An exact value with more digits than this is left out of an answer, though not of a download.
 _MOST_DIGITS = 400
 _FULL_HEIGHT = 1_000_000
 
 
 def answer(result: object, warned: Iterable[str]) -> Json:
-    """`warned` is read last, as drawing may add to it."""
+    """A result as an `Answer`. `warned` is read last, as drawing may raise more warnings."""
     report = report_of(result)
     found: dict[str, Any] = {
         "title": printable(report.title),
         "lead": list(map(said, report.lead)),
         "facts": [(printable(label), said(text)) for label, text in report.facts],
-        "body": blocks(report.body()),
+        "body": list(_blocks(report)),
     }
     notes = list(report.notes)
     rolls = rolls_of(result)
@@ -59,11 +59,11 @@ def answer(result: object, warned: Iterable[str]) -> Json:
 
 
 def working(result: object) -> list[Json]:
-    """What the explained report adds to the answer. Nothing, for a result that has no working."""
+    """The blocks that the working adds to an answer, if the result has any working."""
     if not isinstance(result, Verdict | BestPlay):
         return []
-    shown = blocks(report_of(result).body())
-    explained = blocks(report_of(result, explain=True).body())
+    report = report_of(result)
+    shown, explained = list(_blocks(report)), list(_blocks(explained_report(report, result)))
     return explained[len(shown) :] if explained[: len(shown)] == shown else explained
 
 
@@ -110,12 +110,8 @@ def cell(value: Cell) -> Json:
     return found
 
 
-def blocks(body: Iterable[Block]) -> list[Json]:
-    return list(_blocks(body))
-
-
-def _blocks(body: Iterable[Block]) -> Iterator[Json]:
-    for block in layout.in_order(body):
+def _blocks(report: Report) -> Iterator[Json]:
+    for block in layout.in_order(report.body()):
         match block:
             case model.Heading(text):
                 yield {"kind": "heading", "text": said(text)}

@@ -21,13 +21,13 @@ from exactodds.search.tuning import Tuning
 from exactodds.sentences import warning_text
 from exactodds.text import words
 
-# A phone has little memory, and its owner is waiting. No request can change these.
+# A phone has little memory, and its owner is waiting. No request can change these limits.
 SECONDS = 30
 MEGABYTES = 300
 
 
 def handle(name: str, request_json: str, progress: limits.Listener) -> str:
-    """A `Reply`. Long work calls `progress(label, done, total)`, where a total of 0 is unknown."""
+    """A `Reply` in JSON. Long work calls `progress(label, done, total)`, with 0 for no total."""
 
     def listener(what: str, done: int, total: int) -> None:
         # JavaScript's numbers hold no huge total.
@@ -52,7 +52,7 @@ def handle(name: str, request_json: str, progress: limits.Listener) -> str:
 def _answer(request: Json) -> Json:
     with warnings.catch_warnings(record=True, action="ignore") as warned:
         warnings.simplefilter("always", UserWarning)
-        # The report says so itself.
+        # A report has its own note on bounded figures.
         warnings.simplefilter("ignore", BoundedWarning)
         result = result_of(request["question"])
         answer = answers.answer(result, (warning_text(each.message) for each in warned or ()))
@@ -78,7 +78,7 @@ def _download(request: Json) -> str:
     content = bytearray()
     for piece in encoded(report, format):
         content += piece
-        # The content is copied as text, as JSON, and for the page.
+        # The content will be copied three times: as text, as JSON, and into the page.
         limits.check("this download", memory=8 * len(content))
     return content.decode()
 

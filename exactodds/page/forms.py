@@ -1,44 +1,27 @@
-"""What the page needs to make a form: a game's dice and settings, dice to tap, and fighters."""
+"""A game as the page's form: its dice, settings and results."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from statistics import mode
 
-from msgspec.structs import replace
-
-from exactodds import limits
-from exactodds.advice.position import Face
-from exactodds.advice.wording import face_in_words
 from exactodds.core.numerals import exact
 from exactodds.core.symbols import Symbols
-from exactodds.errors import ExactOddsError, at_field
 from exactodds.games.model import Die, Game, Setting
 from exactodds.games.pools import needs_a_pool
 from exactodds.games.setup import set_up
 from exactodds.games.steps import Named, Step, every_step, inside, is_choice
-from exactodds.page.requests import in_the_protocols_names, request_of
-from exactodds.page.sources import Json, roster_of
+from exactodds.page.sources import Json
 from exactodds.page.terms import said
-from exactodds.questions.play import PlayRequest, prepared
-from exactodds.questions.request import axis_fields
 from exactodds.reports.shapes import drawn_on
 from exactodds.text import words
-from exactodds.text.files import Supplied
-from exactodds.warcry.fighters import Fighter
-from exactodds.warcry.wording import roster_notes
 
 _MOST_CHOICES = 8
-# Of the dice on the table, and of the faces of one.
-_MOST_TO_TAP = 100
-# The keys of a question that decide which dice are on the table.
-_SET_UP = ("ask", "pool", "game", "settings", "profile", "case", "step")
 
 
 def game_form(game: Game) -> Json:
     needs_pool = needs_a_pool(game)
     # A deck has its cards only under some settings.
     filled = set_up(game, {}).game
-    symbols = _faces(game, None, (Symbols(**{name: 1}) for name in game.symbols))
+    symbols = drawn_faces(game, None, (Symbols(**{name: 1}) for name in game.symbols))
     named = (step for step in every_step(game.steps) if isinstance(step, Named))
     return {
         "id": game.source,
@@ -70,7 +53,7 @@ def _title(game: Game, name: str) -> str:
     return words.capital(game.labels.get(name) or words.spaced(name))
 
 
-def _faces(game: Game, die: Die | None, faces: Iterable[Symbols]) -> list[Json]:
+def drawn_faces(game: Game, die: Die | None, faces: Iterable[Symbols]) -> list[Json]:
     listed = list(faces)
     return [
         {
@@ -86,26 +69,28 @@ def _faces(game: Game, die: Die | None, faces: Iterable[Symbols]) -> list[Json]:
 
 
 def _die_form(game: Game, die: Die) -> Json:
-    guesses = _faces(game, die, die.unknown.placeholder if die.unknown else ())
+    guesses = drawn_faces(game, die, die.unknown.placeholder if die.unknown else ())
     return {
         "name": die.name,
         "title": _title(game, die.name),
         "replaces": die.replaces,
         "isDeck": die.is_deck,
-        "faces": _faces(game, die, die.known) + [{**f, "isPlaceholder": True} for f in guesses],
-        "couldBe": _faces(game, die, die.unknown.could_be if die.unknown else ()),
+        "faces": drawn_faces(game, die, die.known)
+        + [{**f, "isPlaceholder": True} for f in guesses],
+        "couldBe": drawn_faces(game, die, die.unknown.could_be if die.unknown else ()),
     }
 
 
 def _example(game: Game) -> dict[str, int]:
-    """The first legal mix of two kinds; or else a typical die, and one that works against it."""
+    """A pool to start from: the first legal mix, or else a typical die and one that opposes it."""
     if game.pools:
         names = list(next((mix for mix in game.pools if mix[1:]), game.pools[0]))
     else:
         standard = [die for die in game.dice.values() if not die.replaces]
         sides = mode(len(die.faces) for die in standard)
         first, *others = (die for die in standard if len(die.faces) == sides)
-        against = [die for die in others if _symbols(die).isdisjoint(_symbols(first))]
+        own = symbols_on(first.faces)
+        against = [die for die in others if own.isdisjoint(symbols_on(die.faces))]
         names = [die.name for die in (first, *against[:1])]
     return {
         name: 1 if game.dice[name].is_deck else max(1, 3 - place)
@@ -113,8 +98,8 @@ def _example(game: Game) -> dict[str, int]:
     }
 
 
-def _symbols(die: Die) -> set[str]:
-    return {symbol for face in die.faces for symbol, count in face.items() if count}
+def symbols_on(faces: Iterable[Symbols]) -> set[str]:
+    return {symbol for face in faces for symbol, count in face.items() if count}
 
 
 def _setting_form(game: Game, name: str, setting: Setting) -> Json:
@@ -146,74 +131,3 @@ def _setting_form(game: Game, name: str, setting: Setting) -> Json:
         "group": setting.group,
         "needs": setting.needs,
     }
-
-
-def table(question: Json) -> list[Json]:
-    request = request_of({key: question.get(key) for key in _SET_UP})
-    if not isinstance(request, PlayRequest):
-        raise ExactOddsError("Only a question of play has dice on the table.")
-    # The dice are the same for any number of rerolls.
-    request = replace(
-        request, rerolls=int(str(question.get("rerolls") or "").strip() not in ("", "0"))
-    )
-    for field in axis_fields(request):
-        raise ExactOddsError("To tap the dice, give one value here.", field=field)
-    with at_field("pool"):
-        policy, *_, game = prepared(request.loaded(Supplied({})))
-    with at_field("step"):
-        slots = policy.table(request.step)
-    _check_few([len(slot.faces) for slot in slots])
-
-    def drawn(kind: str, face: Face) -> Json:
-        if game and isinstance(face, Symbols):
-            return _faces(game, game.dice[kind], [face])[0]
-        return _number_face(face_in_words(face))
-
-    return [{"name": kind, "faces": [drawn(kind, face) for face in faces]} for kind, faces in slots]
-
-
-def _check_few(sides: Sequence[int]) -> None:
-    if max(len(sides), *sides, 0) > _MOST_TO_TAP:
-        raise ExactOddsError(
-            f"There is room to tap {_MOST_TO_TAP} dice of up to {_MOST_TO_TAP} faces. Give fewer."
-        )
-
-
-def _number_face(text: str) -> Json:
-    return {
-        "text": text,
-        "counts": {},
-        "signs": [({"path": "", "text": text}, 1)],
-        "colour": "#ffffff",
-        "ink": "#111111",
-        "isPlaceholder": False,
-    }
-
-
-def fighters(sources: Sequence[str | Json]) -> Json:
-    with in_the_protocols_names({"ask": "react"}):
-        roster = roster_of(sources)
-    namesakes = Counter(words.fold(entry.full_name) for entry in roster.entries)
-    counted: Counter[str] = Counter()
-    listed = []
-    with limits.Loop("reading this roster", roster.entries) as entries:
-        for each in entries:
-            counted[key := words.fold(each.full_name)] += 1
-            if not isinstance(each, Fighter):
-                continue
-            weapons = [
-                f"{words.capital(each.weapon_name(weapon))}: range {weapon.range}, Attacks "
-                f"{weapon.attacks}, Strength {weapon.strength}, damage {weapon.damage}"
-                for weapon in each.weapons
-            ]
-            listed.append(
-                {
-                    "id": each.full_name + (f" #{counted[key]}" if namesakes[key] > 1 else ""),
-                    "name": each.name,
-                    "warband": each.warband,
-                    "toughness": each.toughness,
-                    "wounds": each.wounds,
-                    "weapons": [{"id": str(n), "text": text} for n, text in enumerate(weapons, 1)],
-                }
-            )
-    return {"fighters": listed, "notes": list(map(said, roster_notes(roster)))}

@@ -64,7 +64,7 @@ def _new_game(request: Json) -> Json:
 
 
 def tuned_file(tuning: Tuning) -> Json:
-    """The `tuned` of an answer. A value that no file can hold, such as 1/3, spoils only this."""
+    """An answer's key `tuned`: the game file, or a problem if no file can hold a value, as 1/3."""
     from exactodds.games.file.template import with_tuning
 
     if (game := tuning.game) is None:

@@ -6,6 +6,7 @@ from collections.abc import Container, Sequence
 from exactodds.core.symbols import Symbols
 from exactodds.errors import ExactOddsError
 from exactodds.games.file.schema import FORMAT
+from exactodds.page.forms import symbols_on
 from exactodds.page.sources import Json
 from exactodds.text import words
 
@@ -25,7 +26,7 @@ def table_of(plan: Json) -> Json:
         if (base := die.get("replaces")) is not None:
             special["replaces"] = names[base]
             # A special die is there for the symbol that the die it replaces lacks.
-            if len(new := _shown(own) - _shown(faces[base])) == 1:
+            if len(new := symbols_on(own) - symbols_on(faces[base])) == 1:
                 special["effect"] = new.pop()
         dice[name] = special | {"faces": list(map(str, own))}
     worths = [each["worth"] for each in plan["symbols"]]
@@ -59,10 +60,6 @@ def _names(plan: Json, part: str, taken: set[str]) -> list[str]:
     return names
 
 
-def _shown(faces: Sequence[Symbols]) -> set[str]:
-    return {symbol for face in faces for symbol, count in face.items() if count}
-
-
 def _goal(symbols: Sequence[str], worths: Sequence[int]) -> str:
     terms = [
         ("- " if worth < 0 else "+ ") + (name if abs(worth) == 1 else f"{abs(worth)} * {name}")
@@ -75,7 +72,7 @@ def _goal(symbols: Sequence[str], worths: Sequence[int]) -> str:
 
 
 def _main_count(symbols: Sequence[str], worths: Sequence[int], effects: Container[object]) -> Json:
-    """Marks the symbol that answers count as a singular, so that they say "2 hits"."""
+    """The key `main_count`, if the counted symbol's name is singular, so answers say "2 hits"."""
     for name, worth in zip(symbols, worths, strict=True):
         if worth > 0 and name not in effects:
             count = {"of": name, "one": words.spaced(name)}

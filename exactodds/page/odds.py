@@ -1,4 +1,4 @@
-"""What the Odds screen adds to a report: what its figures count, and its chart in the CSV."""
+"""The Odds screen's additions to a report: what its figures count, and its chart in the CSV."""
 
 import re
 from contextlib import suppress
@@ -18,7 +18,7 @@ from exactodds.text.notes import fewest
 
 
 def measure_of(question: Json, result: object) -> str | None:
-    """What every roll of an answer counts, in the game's words; None for plain dice."""
+    """The game's words for what every roll of an answer counts; None for plain dice."""
     rolls = (roll for cell in cells_of(result) for roll in rolls_of(cell).values())
     readings = {origin_of(roll).reading for roll in rolls}
     # A game's reading is "GOAL, rolling POOL in GAME", or with no pool "GOAL in GAME".
@@ -39,7 +39,7 @@ def measure_of(question: Json, result: object) -> str | None:
 
 
 def with_its_chart(report: Report, result: object) -> Report:
-    """A comparison's records hold only the scores, where the screen also charts each roll."""
+    """The report with its chart's figures added, as a comparison's records hold only scores."""
     if not isinstance(result, Verdict):
         return report
     rolls = rolls_of(result)

@@ -19,10 +19,11 @@ from exactodds.questions.fight import FightRequest
 from exactodds.questions.odds import OddsRequest
 from exactodds.questions.play import PlayRequest
 from exactodds.questions.react import ReactRequest
+from exactodds.questions.reading import named_roll
 from exactodds.questions.request import Request, ask
 from exactodds.questions.swap import SwapRequest
 from exactodds.questions.tune import TuneRequest
-from exactodds.questions.typed import read_settings, read_value_or_n
+from exactodds.questions.typed import read_settings
 from exactodds.text import words
 from exactodds.text.files import Supplied
 from exactodds.warcry.attackers import Given
@@ -98,18 +99,18 @@ def _program(question: Json) -> str | None:
 
 
 def _text(value: object) -> str | None:
-    """None for a field that is left empty."""
+    """A field's text; None if the field is left empty."""
     return str(value or "").strip() or None
 
 
 def _settings(typed: Json) -> object:
     """A setting that is left empty keeps its default."""
     pairs = ((name, str(value)) for name, value in typed.items() if str(value).strip())
-    return read_settings(pairs, read_value_or_n)
+    return read_settings(pairs)
 
 
 def _profiles(sources: list[str | Json]) -> object:
-    """Each is typed, or is a sheet. One that is left empty is none."""
+    """Each source is a typed profile or a sheet. A blank one is skipped."""
     with at_field("profile"):
         given = (each for each in sources if not isinstance(each, str) or each.strip())
         return list(map(_profile, given))
@@ -143,16 +144,16 @@ _READERS: Mapping[str, Callable[..., object]] = {
 
 
 def _rolls(question: Json) -> dict[int, str]:
-    """By place, those that are filled in."""
+    """The rolls that are filled in, by their place in the form."""
     return {place: roll for place, roll in enumerate(question["rolls"]) if roll.strip()}
 
 
 def _named_apart(rolls: list[str]) -> dict[str, str]:
-    """Rolls by name. Those that share a name, as a fresh copy does, also get their place."""
-    parts = list(map(split_label, rolls))
-    names = [" ".join((label.strip() or text).split()) for label, text in parts]
+    """Rolls by name. Where two share a name, as after a copy, each name gains its place."""
+    pairs = list(map(named_roll, rolls))
+    names = [name for name, _ in pairs]
     named: dict[str, str] = {}
-    for place, (name, (_, text)) in enumerate(zip(names, parts, strict=True), 1):
+    for place, (name, text) in enumerate(pairs, 1):
         own = name
         while own in named or names.count(own) > (own == name):
             own += f" ({place})"
@@ -161,7 +162,7 @@ def _named_apart(rolls: list[str]) -> dict[str, str]:
 
 
 def _without_label(roll: str) -> str:
-    """A roll keeps its label when the others are removed. Notation comes first."""
+    """A lone roll without the label left from a comparison, unless the whole text is notation."""
     label, bare = split_label(roll)
     try:
         if label:
@@ -188,7 +189,7 @@ def _react(question: Json) -> ReactRequest:
 
 
 def _flag(field: str, value: str | bool) -> str | bool | None:
-    """In a list, a switch comes as a word."""
+    """One value of a flag; None for its default. In a list, a switch is "true" or "false"."""
     if isinstance(value, bool):
         return value
     if (text := str(value).strip()) in ("", "-"):
@@ -202,7 +203,7 @@ def _flag(field: str, value: str | bool) -> str | bool | None:
 
 @contextmanager
 def in_the_protocols_names(question: Json) -> Iterator[None]:
-    """Around a question: a refusal's field becomes the path to that input in the question."""
+    """Rename the field of any refusal to that input's path in the question, such as rolls.1."""
     try:
         yield
     except ExactOddsError as error:

@@ -1,4 +1,4 @@
-"""The games and rosters that a request names or brings. None of them is a path on the disk."""
+"""The games and rosters that a request names or brings. No name is a path on the disk."""
 
 import base64
 from collections.abc import Mapping, Sequence

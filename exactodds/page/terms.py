@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from exactodds.sentences import Label, Mention, Question, Screen, as_typed, worded
 from exactodds.text.words import printable
 
-# By field. An input that is not here is one that the page lacks.
+# Each input's label, by field. A field with no label is an input that the page lacks.
 LABELS = {
     "roll": "the roll",
     "options": "the rolls",

@@ -38,13 +38,13 @@ def anydice(program: str) -> Outputs:
 
 
 def warn_if_cut(outputs: Outputs) -> None:
-    """For a public function to call, so that the warning points at its caller."""
+    """Warn of each cut. Call this from a public function, as the warning points at its caller."""
     for note in notes_on_cuts(outputs):
         warnings.warn(note, BoundedWarning, stacklevel=3)
 
 
 def _with_its_notes(labelled: tuple[str, Output]) -> Output:
-    """A distribution that is taken out of its output, or built on, still says what was cut."""
+    """The output with its cuts noted on its distribution, which may be used apart from it."""
     label, output = labelled
     if output.distribution is None:
         return output

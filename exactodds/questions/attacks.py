@@ -36,11 +36,8 @@ class Presets(NamedTuple):
         return {**shown, **self.profiles}
 
 
-NO_PRESETS = Presets({})
-
-
 class Attack(NamedTuple):
-    """The dice as they were typed, if any were, and the settings that are for them alone."""
+    """One attack: its dice as typed, which may be blank, and its `own` settings."""
 
     dice: str
     own: Profile
@@ -61,7 +58,14 @@ def attacks_in(text: str, game: Game | None, presets: Presets) -> list[Attack]:
     if is_one or words.find(text.strip(), profiles):
         return [_attack(text, game, profiles, presets.case)]
     if game is None:
-        raise not_a_games_dice()
+        raise ExactOddsError(
+            "'then' joins attacks in a game, each a pool of its dice or a profile.",
+            say(
+                "Name the game with ",
+                Input("game"),
+                "; or to add plain rolls, use +, as in 2d6 + d8.",
+            ),
+        )
     parts = re.split(_THEN, text)
     if not all(map(str.strip, parts)):
         raise ExactOddsError("'then' goes between two attacks.", "Give one on each side of it.")
@@ -73,15 +77,6 @@ def attacks_in(text: str, game: Game | None, presets: Presets) -> list[Attack]:
 def bare_dice(text: str) -> list[str]:
     """Each attack's dice without its settings, from which to recognise a game."""
     return [re.split(_WITH, part)[0] for part in re.split(_THEN, text)]
-
-
-def not_a_games_dice() -> ExactOddsError:
-    return ExactOddsError(
-        "'then' joins attacks in a game, each a pool of its dice or a profile.",
-        say(
-            "Name the game with ", Input("game"), "; or to add plain rolls, use +, as in 2d6 + d8."
-        ),
-    )
 
 
 def read_pool(
@@ -118,7 +113,7 @@ def pool_of(
 
 
 def cases_among(typed: object, profiles: Profiles) -> str | list[str]:
-    """The profile that is named, or a list of those. Each is checked before any is worked out."""
+    """The name of the case, or a list of names. Every name is checked before any work starts."""
     if isinstance(typed, str) and not words.find(typed, profiles):
         typed = read_names(typed, "case")
     cases = list(map(str, typed)) if isinstance(typed, list | tuple) else [str(typed)]
@@ -171,7 +166,7 @@ def _before_and_after_with(
 
 
 def _is_a_profile(text: str, game: Game | None, profiles: Profiles) -> bool:
-    """Whether the text is meant for a profile's name, though there may be none of that name."""
+    """Whether the text is meant as a profile's name, even if no profile has that name."""
     if game is None or not text or words.find(text, game.dice):
         return False
     if words.find(text, profiles):

@@ -1,7 +1,7 @@
 """The set of printed cards, as files."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,22 +56,18 @@ class Order(NamedTuple):
         else:
             wanted = set(CARDS) if self.names_warbands else {SWAP, FORMULAS}
         if (self.game is not None or self.settings or self.case) and not wanted & {SWAP, FORMULAS}:
-            raise ExactOddsError(
-                say(
-                    Input("game"),
-                    " and ",
-                    Input("settings"),
-                    f" change only {SWAP} and {FORMULAS}.",
-                ),
-                say("Leave them out, or add ", Input("only", SWAP), "."),
-            )
+            raise _unused(say(Input("game"), " and ", Input("settings")), SWAP, FORMULAS)
         if self.names_warbands and MATCHUPS not in wanted:
             sides = say(Input("roster"), ", ", Input("mine"), " and ", Input("enemy"))
-            raise ExactOddsError(
-                say(sides, f" change only {MATCHUPS}."),
-                say("Leave them out, or add ", Input("only", MATCHUPS), "."),
-            )
+            raise _unused(sides, MATCHUPS)
         return [name for name in CARDS if name in wanted]
+
+
+def _unused(inputs: str, *cards: str) -> ExactOddsError:
+    return ExactOddsError(
+        say(inputs, f" change only {' and '.join(cards)}."),
+        say("Leave them out, or add ", Input("only", cards[0]), "."),
+    )
 
 
 @limits.timed()
@@ -90,7 +86,8 @@ def files_of_cards(
     steps += survey.steps if survey and SWAP in wanted else 0
     with progress("Building the cards", steps) as tick:
         if survey and SWAP in wanted:
-            cards[SWAP] = _swap(survey, tick)
+            survey.weigh(tick)
+            cards[SWAP] = swap_card.card(survey)
         if REACTIONS in wanted:
             cards[REACTIONS] = warcry_card.card(tick)
         if survey and FORMULAS in wanted:
@@ -113,11 +110,6 @@ def _survey(order: Order, files: Files) -> Survey:
         raise ExactOddsError("A card is for one case.", "Build one for each.", field="case")
     fixed = as_values(values_in(case, profiles)) if case else {}
     return Survey(game, {**fixed, **order.settings})
-
-
-def _swap(survey: Survey, tick: Callable[[], None]) -> Report:
-    survey.weigh(tick)
-    return swap_card.card(survey)
 
 
 def _matchups(order: Order, files: Files) -> Report:

@@ -17,14 +17,14 @@ from exactodds.text import notes, words
 _VIEWS: dict[str, View] = {view.replace(" ", "-"): view for view in get_args(View)}
 VIEWS = tuple(_VIEWS)
 
-# These hold every exact value already, and draw nothing.
+# The formats for programs hold every exact value already, and draw no chart.
 _FOR_PROGRAMS = ("json", "csv", "xlsx")
 
 
 def report_for(
     result: Any, format: str, *, explain: bool = False, chart: str | None = None
 ) -> Report:
-    """`chart` is one of `VIEWS`. Without it, rolls are charted only if there are several."""
+    """A result's report. `chart` is one of `VIEWS`; by default only several rolls are charted."""
     view = None if chart is None else _VIEWS[words.resolve(chart.replace(" ", "-"), VIEWS, "chart")]
     result = as_outputs(result)
     report = report_of(result)
@@ -38,7 +38,7 @@ def report_for(
 
 
 def _rolls(result: Any) -> dict[str, Distribution]:
-    """Empty unless there are rolls, and all are of numbers."""
+    """The result's rolls by name, if all of them are of numbers."""
     if is_collection(result):
         return several_rolls.named(result)
     rolls: dict[str, Any] = dict(rolls_of(result))

@@ -32,7 +32,6 @@ from exactodds.notation.binding import free_names, substitute
 from exactodds.notation.calculator import Calculator
 from exactodds.notation.growth import reach_of_tree
 from exactodds.notation.linear import linear
-from exactodds.notation.pasted import split_label
 from exactodds.notation.pools import is_pool
 from exactodds.notation.syntax import Let, Name, is_yes_no
 from exactodds.questions.closed_forms import (
@@ -44,7 +43,9 @@ from exactodds.questions.closed_forms import (
 )
 from exactodds.questions.query import Query
 from exactodds.questions.reading import (
+    Roll,
     check_all_read,
+    named_rolls,
     read_query,
     recognised,
     scope_of,
@@ -56,7 +57,6 @@ from exactodds.sentences import say
 from exactodds.text import words
 from exactodds.text.files import Files
 
-Roll: TypeAlias = str | Distribution
 _Options: TypeAlias = Mapping[str, Query | Distribution]
 
 # If no option scores even this often, the margin between them is no guide.
@@ -106,15 +106,7 @@ def _ranked(request: CompareRequest) -> Verdict:
         if isinstance(roll, Distribution):
             return roll
         with at_field(f"options.{place}"):
-            query = read_query(
-                roll,
-                scope,
-                of=of,
-                dialect=request.dialect,
-                depth=depth,
-                played_for=of,
-                presets=request.presets,
-            )
+            query = read_query(roll, scope, request, of=of, played_for=of)
             query.check_one_reading()
             return query
 
@@ -167,16 +159,7 @@ def _best_chance(verdict: Verdict) -> Fraction:
 
 
 def _labelled(options: Mapping[str, Roll] | Iterable[Roll]) -> dict[str, Roll]:
-    pairs: list[tuple[str, Roll]] = []
-    if isinstance(options, Mapping):
-        pairs = [(str(name), roll) for name, roll in options.items()]
-    elif isinstance(options, Iterable) and not isinstance(options, str):
-        for number, roll in enumerate(options, 1):
-            if isinstance(roll, Distribution):
-                pairs.append((origin_of(roll).text or f"option {number}", roll))
-            else:
-                label, text = split_label(str(roll))
-                pairs.append((" ".join((label.strip() or text).split()), text))
+    pairs = named_rolls(options, "option")
     if len(pairs) < 2:
         raise ExactOddsError("Give two or more rolls to compare, such as '2d6' and 'd12'.")
     if len(dict(pairs)) < len(pairs):
@@ -222,9 +205,8 @@ def _for_these_dice(
     with limits.Loop("these options", options) as names:
         for place, name in enumerate(names):
             option = options[name]
-            read_with_goal = goal.reads_dice and isinstance(option, Query)
             with at_field(f"options.{place}"):
-                if goal.reads_dice and isinstance(option, Query):
+                if read_with_goal := goal.reads_dice and isinstance(option, Query):
                     option = _with_goal(option, goal)
                 rolls[name] = roll = option.distribution() if isinstance(option, Query) else option
             limits.check("these options", memory=footprint(roll) * len(options))
@@ -257,7 +239,7 @@ def _for_these_dice(
 def _goal_of(
     roll: Distribution, goal: Goal, symbols: tuple[str, ...], depth: int | None
 ) -> Distribution:
-    """The goal's distribution, with what its notation proves of it if the roll is bounded."""
+    """The goal's distribution. A bounded one also gets the reach that the goal's text proves."""
     found = goal.of(with_symbols(roll, symbols), depth)
     if goal.is_function or not found.cutoff:
         return found
@@ -278,7 +260,7 @@ def _with_goal(option: Query, goal: Goal) -> Query:
 
 
 def _mean_by_terms(roll: Query | Distribution, goal: Goal) -> Fraction | None:
-    """The exact mean of a sum of rolls that each have one, though the sum itself is bounded."""
+    """The exact mean of a bounded sum, if each of its terms has an exact mean."""
     if not isinstance(roll, Query) or roll.game:
         return None
     if any(term != Name(RESULT) for _, term in linear(goal.node).terms):

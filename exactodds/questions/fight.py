@@ -6,13 +6,8 @@ from typing import Annotated, Self, TypeAlias
 
 from msgspec.structs import replace
 
-from exactodds.core.distribution import (
-    Distribution,
-    origin_of,
-    require_numbers,
-    with_origin,
-)
-from exactodds.core.numerals import Number, as_number, as_whole, brief
+from exactodds.core.distribution import Distribution, require_numbers, with_origin
+from exactodds.core.numerals import Number, as_number, brief
 from exactodds.core.origin import NO_ORIGIN
 from exactodds.decisions.goal import GoalSource
 from exactodds.errors import EndlessError, ExactOddsError, at_field
@@ -21,21 +16,21 @@ from exactodds.games.file.loading import GameSource
 from exactodds.games.profiles import ProfileSource
 from exactodds.games.strikes import Side, harm
 from exactodds.notation.calculator import Calculator
-from exactodds.notation.pasted import split_label
 from exactodds.questions.query import Query
 from exactodds.questions.reading import (
+    Roll,
     check_all_read,
+    game_to_try,
+    named_rolls,
+    nothing_to_measure,
     read_query,
-    recognised,
     scope_of,
-    variables_of,
 )
-from exactodds.questions.request import Numeric, RollRequest, Whole, answer_to
+from exactodds.questions.request import Numeric, RollRequest, Whole, answer_to, whole_or_none
 from exactodds.questions.typed import Value
 from exactodds.sentences import Input, say
 from exactodds.text.files import Files
 
-Roll: TypeAlias = str | Distribution
 Sides: TypeAlias = Roll | Mapping[str, Roll] | Iterable[Roll]
 
 
@@ -53,8 +48,7 @@ class FightRequest(RollRequest[Fight], frozen=True, kw_only=True):
     def answer(self) -> Fight:
         rolls = _read(self)
         queries = {name: roll for name, roll in rolls.items() if isinstance(roll, Query)}
-        with at_field("rounds"):
-            most = None if self.rounds is None else as_whole(self.rounds, "The number of rounds", 1)
+        most = whole_or_none(self.rounds, "rounds", "The number of rounds", 1)
         if self.together and len(rolls) == 1:
             raise ExactOddsError(
                 say(Input("together"), " is for two sides."),
@@ -96,16 +90,10 @@ def fight(
 
 
 def _labelled(sides: Sides) -> dict[str, Roll]:
-    pairs: list[tuple[str, Roll]] = []
-    if isinstance(sides, Mapping):
-        pairs = [(str(name), roll) for name, roll in sides.items()]
-    elif isinstance(sides, str | Distribution | Iterable):
-        for number, roll in enumerate([sides] if isinstance(sides, Roll) else sides, 1):
-            if isinstance(roll, Distribution):
-                pairs.append((origin_of(roll).text or f"side {number}", roll))
-            else:
-                label, text = split_label(str(roll))
-                pairs.append((" ".join((label.strip() or text).split()) or f"side {number}", text))
+    pairs = named_rolls([sides] if isinstance(sides, Roll) else sides, "side")
+    if not isinstance(sides, Mapping):
+        # In a game that takes no pool, a side's text may be blank.
+        pairs = [(name or f"side {n}", roll) for n, (name, roll) in enumerate(pairs, 1)]
     if len(pairs) not in (1, 2):
         raise ExactOddsError(
             "A fight has one side or two, such as 'knight: d8' and 'ogre: 2d6'.",
@@ -138,35 +126,22 @@ def _read(request: FightRequest) -> dict[str, Query | Distribution]:
             continue
         with at_field(f"sides.{place}"):
             try:
-                rolls[name] = query = read_query(
-                    str(roll),
-                    scope,
-                    of=of,
-                    field="of",
-                    dialect=request.dialect,
-                    depth=request.depth,
-                    played_for=of,
-                    presets=request.presets,
-                )
+                query = read_query(str(roll), scope, request, of=of, field="of", played_for=of)
             except ExactOddsError:
-                # Notation comes first: only what cannot be read without a game is tried as a pool.
-                names = tuple(variables_of(scope).names)
-                if request.game is None and (owner := recognised(str(roll), names)):
+                if owner := game_to_try(str(roll), scope):
                     return _read(replace(request, game=owner))
                 raise
             query.check_one_reading()
+        rolls[name] = query
     queries = [roll for roll in rolls.values() if isinstance(roll, Query)]
     if of is not None and not any(query.game for query in queries):
-        raise ExactOddsError(
-            say(Input("of"), " picks a result of a game's named dice, and there are none here."),
-            field="of",
-        )
+        raise nothing_to_measure()
     check_all_read(scope, [name for query in queries for name in query.written])
     return rolls
 
 
 def _side(roll: Query | Distribution, health: Number) -> Side:
-    """A side that strikes at so much health."""
+    """The side that strikes with this roll at a target that has `health`."""
     if isinstance(roll, Distribution):
         require_numbers(roll)
         if roll.cutoff:

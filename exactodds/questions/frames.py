@@ -19,11 +19,9 @@ from exactodds.search.tuning import Tuning
 Column = tuple[str, list[Any]]
 
 _WHAT = "this data frame"
-# The columns that hold outcomes, which stay whole if they all are.
-_OUTCOMES = ("value",)
-# The columns in which a report writes yes, or else no or nothing.
+# The columns whose cells are "yes", "no" or blank.
 _YES_OR_NO = ("best", "or_more", "is_placeholder")
-# The columns in which a report writes a whole number as text, or else nothing.
+# The columns whose cells are whole numbers as text, or blank.
 _COUNTS = ("from", "to", "step", "attacks", "strength", "toughness", "wounds")
 _INT64 = range(-(2**63), 2**63)
 
@@ -76,7 +74,8 @@ def _texts(name: str, cells: Sequence[Cell]) -> list[Any]:
 
 def _numbers(name: str, cells: Sequence[Cell], exact: bool) -> list[Any]:
     values = [None if figure is None else figure.value for figure in map(figure_of, cells)]
-    if name in _OUTCOMES and all(v is not None and v.denominator == 1 for v in values):
+    # Outcomes stay integers if all of them are whole.
+    if name == "value" and all(v is not None and v.denominator == 1 for v in values):
         return [simplest(value) for value in values if value is not None]
     if exact:
         return [None if value is None else Fraction(value) for value in values]

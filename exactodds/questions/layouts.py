@@ -7,7 +7,7 @@ from typing import Self, TypeAlias
 from msgspec.structs import replace
 
 from exactodds import limits
-from exactodds.core.numerals import Number, as_whole, exact
+from exactodds.core.numerals import Number, exact
 from exactodds.decisions.goal import GoalSource
 from exactodds.errors import ExactOddsError, at_field, offering_no_depth
 from exactodds.games.evaluate import guessed
@@ -18,7 +18,7 @@ from exactodds.notation.binding import bind, free_names
 from exactodds.notation.function import function_of
 from exactodds.notation.parser import parse
 from exactodds.notation.syntax import Name, has_dice
-from exactodds.questions.request import answer_to, axis_fields
+from exactodds.questions.request import answer_to, axis_fields, whole_or_none
 from exactodds.questions.swap import PoolRequest, fixed_pool, has_n_free, read_question
 from exactodds.search.space import Space
 from exactodds.swap.break_even import Stakes
@@ -96,8 +96,7 @@ def _listed(request: LayoutsRequest) -> Candidates:
         holds = None if where is None else _reader(where, readers)
     with at_field("sort"):
         key = (lambda each: -each.gain) if sort is None else _reader(sort, readers)
-    with at_field("top"):
-        most = None if request.top is None else as_whole(request.top, "The number of layouts", 1)
+    most = whole_or_none(request.top, "top", "The number of layouts", 1)
 
     space = Space(whole.symbols, tried)
     held = space.held(whole)
@@ -151,7 +150,7 @@ def _unknowns(game: Game, rolled: Sequence[Die], names: Sequence[str]) -> tuple[
 
 
 def _readers(game: Game, specials: Sequence[Die], tried: Sequence[Unknown]) -> dict[str, Reader]:
-    """By name, what a filter or an order can read of a layout."""
+    """The figures of a layout that `where` and `sort` can read, by name."""
 
     def count(symbol: str) -> Reader:
         return lambda each: sum(face[symbol] for faces in each.faces.values() for face in faces)

@@ -69,7 +69,7 @@ def _matched(request: MatchupsRequest) -> Matchups:
     sides = _sides(request, loaded)
     ours, theirs = (readable(side.entries) for side in sides)
     chosen = {each for side in sides for each in side.entries}
-    # The notes name only the first few, so those of the two sides go first.
+    # A note names only the first few fighters, so the two sides' fighters go first.
     entries = sorted(loaded.entries, key=lambda each: each not in chosen)
     notes = [*roster_notes(loaded._replace(entries=entries)), *sides[0].notes, *sides[1].notes]
     by_warband = any(

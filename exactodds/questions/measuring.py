@@ -45,7 +45,7 @@ class Measurer:
         self.has_answered = False
 
     def scores(self, request: OddsRequest) -> list[Scores]:
-        """The request has one value for each setting."""
+        """Each target's scores, for a request that has one value for each setting."""
         scope, written = scope_of(request.game, request.settings), list[str]()
         rolls: dict[Node, Distribution] = {}
         with at_field("roll"):
@@ -76,7 +76,7 @@ class Measurer:
         if not with_die:
             raise ExactOddsError(
                 f"{die} cannot be swapped in here.",
-                f"The pool needs a {scope.game.dice[die].replaces} die.",
+                f"The pool needs {words.one_of(words.kind_of(scope.game.dice[die].standard))}.",
             )
         each = {name: swapped(pool, specials) for name, specials in options.items()}
         with offering_no_depth():
@@ -91,14 +91,7 @@ class Measurer:
         rolls: dict[Node, Distribution],
     ) -> Scores:
         query = read_query(
-            request.roll,
-            scope,
-            of=text,
-            field="want",
-            dialect=request.dialect,
-            depth=request.depth,
-            played_for=request.goal,
-            presets=request.presets,
+            request.roll, scope, request, of=text, field="want", played_for=request.goal
         )
         written += query.written
         query.check_one_reading()
@@ -122,7 +115,7 @@ class Measurer:
             return self._once(None, partial(self._played, query, setup))
 
     def _once(self, question: Hashable, work: Callable[[], tuple[Means, Sequence[int]]]) -> Scores:
-        """A question of None is like no other."""
+        """The scores that `work` gives, remembered by `question` unless that is None."""
         if question is None:
             return Scores(object(), *work())
         if question not in self._known:
@@ -206,7 +199,7 @@ def _of_the_result(text: str, scope: Scope) -> Goal:
 
 
 def _with_a_mean(query: Query) -> Distribution:
-    """The query's roll, with its explosions stopped if only then it has a mean."""
+    """The query's roll, with its explosions stopped if it has no mean otherwise."""
     roll = query.distribution()
     try:
         roll.mean()

@@ -18,10 +18,10 @@ from exactodds.questions.anydice import AnyDiceRequest, warn_if_cut
 from exactodds.questions.query import Query
 from exactodds.questions.reading import (
     check_all_read,
+    game_to_try,
+    nothing_to_measure,
     read_query,
-    recognised,
     scope_of,
-    variables_of,
 )
 from exactodds.questions.request import Simulable, Tick, answer_to, cells_of
 from exactodds.sentences import Input, Question, say
@@ -78,7 +78,7 @@ def odds(
 
 
 def pasted_program(given: Mapping[str, object]) -> AnyDiceRequest | None:
-    """The request to run the roll, if that is an AnyDice program. `given` has values by field."""
+    """A request to run the roll, if the roll is an AnyDice program. `given` is by field."""
     roll = given["roll"]
     if not isinstance(roll, str) or not looks_like_a_program(roll):
         return None
@@ -93,34 +93,21 @@ def pasted_program(given: Mapping[str, object]) -> AnyDiceRequest | None:
 
 
 def query_of(request: OddsRequest, free: tuple[str, ...] = ()) -> Query:
-    """The letters in `free` may be left without a value."""
+    """The request's roll, read and checked. The letters in `free` may be left without a value."""
     roll, of, goal = request.roll, request.of, request.goal
     if roll == "" and request.game is None:
         raise ExactOddsError("There is no roll.", "Type a roll, such as 3d6.", field="roll")
     scope = scope_of(request.game, request.settings, free)
     try:
-        read = read_query(
-            roll,
-            scope,
-            of=goal if of is None else of,
-            field="goal" if of is None and goal is not None else "of",
-            dialect=request.dialect,
-            depth=request.depth,
-            played_for=goal,
-            presets=request.presets,
-        )
+        field = "goal" if of is None and goal is not None else "of"
+        measured = goal if of is None else of
+        read = read_query(roll, scope, request, of=measured, field=field, played_for=goal)
     except ExactOddsError:
-        # Notation comes first: only what cannot be read without a game is tried as a pool.
-        can_be_a_pool = request.game is None and isinstance(roll, str)
-        owner = recognised(roll, tuple(variables_of(scope).names)) if can_be_a_pool else None
-        if owner is None:
-            raise
-        return query_of(replace(request, game=owner), free)
+        if owner := game_to_try(roll, scope):
+            return query_of(replace(request, game=owner), free)
+        raise
     if of is not None and read.game is None:
-        raise ExactOddsError(
-            say(Input("of"), " picks a result of a game's named dice, and there are none here."),
-            field="of",
-        )
+        raise nothing_to_measure()
     if goal is not None and read.game is None:
         raise ExactOddsError(
             say(Input("goal"), " is for a game's choices, and there are none here."),

@@ -83,7 +83,7 @@ def _read_from(result: object) -> set[Path]:
 
 
 def _is_game_file(file: Path) -> bool:
-    """A formula, a plan or a comparison does not hold its game, so the file itself is asked."""
+    """Whether the file holds a game. The file is read, as not every result knows its game."""
     try:
         text = (
             files.DISK.read_text(file, limits.GAME_FILE_BYTES) if files.DISK.is_file(file) else ""
@@ -94,7 +94,7 @@ def _is_game_file(file: Path) -> bool:
 
 
 def notebook(result: object) -> str:
-    """What cannot be drawn says why: an error here would be a traceback under a good result."""
+    """A result as HTML for a notebook. A refusal to draw is shown as text, not as a traceback."""
     from markupsafe import escape
 
     from exactodds.formats import html

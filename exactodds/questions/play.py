@@ -18,7 +18,7 @@ from exactodds.advice.simulation import CheckedPlay, simulate
 from exactodds.advice.stepping import Stepping
 from exactodds.advice.table import Coming
 from exactodds.core.distribution import Distribution
-from exactodds.core.numerals import Number, as_whole
+from exactodds.core.numerals import Number
 from exactodds.decisions.goal import RESULT, GoalSource, read_goal
 from exactodds.errors import ExactOddsError, at_field
 from exactodds.games import pools
@@ -38,7 +38,7 @@ from exactodds.notation.roller import Roller
 from exactodds.notation.syntax import Constant, Name, is_yes_no, signed_terms
 from exactodds.questions import reading
 from exactodds.questions.attacks import read_pool
-from exactodds.questions.request import Simulable, Tick, Whole, answer_to
+from exactodds.questions.request import Simulable, Tick, Whole, answer_to, whole_or_none
 from exactodds.sentences import Input, Question, first_of, say
 from exactodds.text import words
 from exactodds.text.files import Files
@@ -46,7 +46,7 @@ from exactodds.text.files import Files
 
 class PlayRequest(Simulable[BestPlay, CheckedPlay], frozen=True, kw_only=True):
     pool: str | None = None
-    # None counts as 0, except that `up_to` is then refused.
+    # Leaving `rerolls` out means 0, except that `up_to` is then refused.
     rerolls: Whole = None
     up_to: Whole = None
     goal: GoalSource = None
@@ -100,7 +100,7 @@ def play(
 class Prepared(NamedTuple):
     policy: Policy
     asked: Asked
-    # What the player says of the first position, if anything, and of each later one.
+    # The first position, if the player gave one, and each later position.
     first: Shown | None
     later: Sequence[Shown]
     game: Game | None = None
@@ -129,7 +129,7 @@ def _solved(question: PlayRequest) -> _Solved:
 
 @at_field("pool")
 def next_table(question: PlayRequest) -> Sequence[Coming]:
-    """The dice that the last of `next` is to show. The entry need only name the option taken."""
+    """The dice that the last entry of `next` must show. That entry need only name its option."""
     ready = prepared(question)
     policy, (*earlier, last) = ready.policy, ready.later
     position = _position(question, ready._replace(later=earlier))
@@ -165,7 +165,7 @@ def _position(question: PlayRequest, ready: Prepared) -> Position | None:
 def _shown(
     question: PlayRequest, reader: Reader, given: Mapping[str, Number]
 ) -> tuple[Shown | None, list[Shown]]:
-    """`given` are the totals of a game's symbols and its variables, from among the settings."""
+    """The first position and each later one. `given` has the symbols and variables that are set."""
     first, later = None, [question.next] if isinstance(question.next, str) else question.next
     if given or question.rolled is not None or question.step is not None:
         with at_field("rolled"):
@@ -181,15 +181,11 @@ def _shown(
     return first, shown
 
 
-def _whole(value: Whole, field: str, what: str) -> int | None:
-    with at_field(field):
-        return None if value is None else as_whole(value, what)
-
-
 def prepared(question: PlayRequest) -> Prepared:
-    pool, turns = question.pool, _whole(question.rerolls, "rerolls", "The number of rerolls")
-    rules = Rerolls("", turns or 0, _whole(question.up_to, "up_to", "The most dice to reroll"))
-    depth = _whole(question.depth, "depth", "The depth")
+    turns = whole_or_none(question.rerolls, "rerolls", "The number of rerolls")
+    up_to = whole_or_none(question.up_to, "up_to", "The most dice to reroll")
+    depth = whole_or_none(question.depth, "depth", "The depth")
+    pool, rules = question.pool, Rerolls("", turns or 0, up_to)
     game = None if question.game is None else loading.load(question.game)
     if game and (found := _of_a_game(replace(question, depth=depth), game, rules)):
         return found
@@ -201,15 +197,11 @@ def prepared(question: PlayRequest) -> Prepared:
     scope = reading.scope_of(question.game, question.settings)
     variables = reading.variables_of(scope)
     try:
-        read = reading.read_query(
-            pool, scope, of=None, dialect=question.dialect, depth=depth, presets=question.presets
-        )
+        read = reading.read_query(pool, scope, question)
     except ExactOddsError:
-        # Notation comes first: only what cannot be read without a game is tried as a pool.
-        owner = reading.recognised(pool, tuple(variables.names)) if game is None else None
-        if owner is None:
-            raise
-        return prepared(replace(question, game=owner))
+        if owner := reading.game_to_try(pool, scope):
+            return prepared(replace(question, game=owner))
+        raise
     read.check_one_reading()
     with at_field("goal"):
         goal = read_goal(question.goal, meaning=partial(variables.filled, kept=[RESULT]))
@@ -225,7 +217,7 @@ def prepared(question: PlayRequest) -> Prepared:
 
 
 def _of_a_game(question: PlayRequest, game: Game, rules: Rerolls) -> Prepared | None:
-    """None if the pool is notation that names none of the game's dice."""
+    """Play in a game; None if the pool is notation that names none of the game's dice."""
     text, settings = (question.pool or "").strip(), question.settings
     values = settings if isinstance(settings, Mapping) else as_values(settings)
     own = [*game.variables, *game.symbols]

@@ -42,16 +42,16 @@ class Query(Struct, frozen=True):
     reading: str
     node: Node
     depth: int | None
-    # The names in its text and its goal's, before any was given its meaning.
+    # The names in the roll and its goal, as they were typed.
     written: tuple[str, ...] = ()
     setup: Setup | None = None
     terms: tuple[tuple[Die, Node], ...] = ()
     goal: str = "result"
     # Notes on how the text was read.
     hints: tuple[str, ...] = ()
-    # The tree in which like dice are one roll, if the text reads that way too.
+    # The other tree, in which like dice are one roll, if the text can be read that way too.
     one_roll: Node | None = None
-    # The game's goal, if the choices are made for that although something else is measured.
+    # The game's goal, if choices are made for the goal while something else is measured.
     steered_by: str = ""
 
     @property
@@ -65,7 +65,7 @@ class Query(Struct, frozen=True):
         return replace(self, node=substitute(self.node, constants), terms=terms, setup=setup)
 
     def check_one_reading(self) -> None:
-        """For a question whose answer has no room for a second figure."""
+        """Refuse a roll with two readings, where an answer has no room for a second figure."""
         if self.one_roll:
             raise ExactOddsError(
                 f"{words.quote(self.text)} mentions like dice twice, which may be one roll or two. "
@@ -89,7 +89,7 @@ class Query(Struct, frozen=True):
     def _played_for_itself(
         self, setup: Setup, aim: Node, own: Distribution
     ) -> tuple[str, Distribution]:
-        """What goes with a lower goal, as a turnover does, is something to avoid."""
+        """The roll when played for what is measured, or against it if it goes with a lower goal."""
         plain = replace(self, steered_by="")
         score, both = (
             replace(plain, node=node).distribution().mean()
@@ -123,7 +123,7 @@ class Query(Struct, frozen=True):
         )
 
     def distribution(self) -> Distribution:
-        """Exact if it can be, else bounded; either way it knows what was asked."""
+        """The roll's distribution, exact or else bounded, with what was asked as its origin."""
         text = f"{self.goal} on {self.text or self.game.name}" if self.game else self.text
         files = self.game.files if self.game else ()
         yes_no = is_yes_no(self.node)
@@ -147,7 +147,7 @@ class Query(Struct, frozen=True):
         return reach_in_play(self.setup, self.node, pool, roll)
 
     def _unstopped(self) -> Distribution | None:
-        """A bounded roll as a difference with an exact mean and variance, if it is one."""
+        """The roll with no explosion stopped, if its mean and variance are then exact."""
         with suppress(EndlessError):
             roll = Calculator().open_ended(self.node, {})
             roll.variance()
@@ -158,7 +158,7 @@ class Query(Struct, frozen=True):
         return _marked(bounded(self.calculate, self._reach), origin)
 
     def roller(self, random: Random, roller: Roller) -> Callable[[], Number]:
-        """A function that rolls it once with literal dice, and plays any steps at their best."""
+        """A function that rolls the query once with literal dice, playing any steps at best."""
         setup = self.setup
         if setup is None:
             return partial(roller.roll, self.node, {})

@@ -133,7 +133,7 @@ def react(
     `roster` is a path or a DataFrame, or a list of them.
     """
     request = ReactRequest(**locals()).loaded(DISK)
-    # Whoever loaded the roster beforehand shows the report, and its notes with it.
+    # A caller that passes a loaded `Roster` shows the report, which has the notes already.
     for note in () if request.roster is roster else roster_notes(roster_of(request.roster)):
         warnings.warn(note, stacklevel=2)
     return answer_to(request)
@@ -195,7 +195,7 @@ def _rangeless(attackers: list[Attacker], also: str | Iterable[str]) -> list[str
 
 
 def _unread(roster: Rosters) -> Roster:
-    """A roster that the question does not need is still not to be saved over."""
+    """An empty roster with the paths of an unneeded one, so that `save` does not replace it."""
     if isinstance(roster, Roster):
         return Roster((), files=roster.files)
     given = roster if isinstance(roster, list | tuple) else [roster]

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from exactodds.anydice.recognising import looks_like_a_program
-from exactodds.core.numerals import as_whole
+from exactodds.core.distribution import Distribution, origin_of
 from exactodds.decisions.goal import Goal, GoalSource, checked_worth
 from exactodds.errors import ExactOddsError, at_field
 from exactodds.games import pools
@@ -28,13 +28,15 @@ from exactodds.notation.quirks import site_notes
 from exactodds.notation.reading import reading
 from exactodds.notation.syntax import Call, Dice, Explode, Named, Node, names_in, walk
 from exactodds.notation.variables import Variables
-from exactodds.questions.attacks import NO_PRESETS, Presets, attacks_in, bare_dice, pool_of
+from exactodds.questions.attacks import attacks_in, bare_dice, pool_of
 from exactodds.questions.query import Query
+from exactodds.questions.request import RollRequest, whole_or_none
 from exactodds.sentences import Input, Question, say
 from exactodds.text import words
 
-# What gives a question's names their meanings: a game under its settings, or variables alone.
+# A scope gives a question's names their meanings: a game under its settings, or variables alone.
 Scope: TypeAlias = Setup | Variables
+Roll: TypeAlias = str | Distribution
 
 _SEPARATE_ROLLS = (
     "In the table, each mention of the dice is a roll of its own. To test one roll more than once, "
@@ -47,7 +49,7 @@ def scope_of(
     settings: Mapping[str, object] | None,
     free: Collection[str] = (),
 ) -> Scope:
-    """The letters in `free` may be left without a value."""
+    """The scope of a question. The letters in `free` may be left without a value."""
     if game is not None:
         return set_up(loading.load(game), settings, free)
     return Variables(as_variables(settings), free)
@@ -60,12 +62,46 @@ def recognised(roll: str, variables: tuple[str, ...]) -> Game | None:
     return next(filter(None, games), None)
 
 
+def game_to_try(roll: object, scope: Scope) -> Game | None:
+    """The built-in game in which to read a roll that failed as notation, if no game was named."""
+    if isinstance(scope, Setup) or not isinstance(roll, str):
+        return None
+    return recognised(roll, tuple(scope.names))
+
+
+def named_roll(typed: str) -> tuple[str, str]:
+    """`axe: d12` as its name and its roll. A roll with no label is its own name."""
+    label, text = pasted.split_label(typed)
+    return " ".join((label.strip() or text).split()), text
+
+
+def named_rolls(rolls: Mapping[str, Roll] | Iterable[Roll], noun: str) -> list[tuple[str, Roll]]:
+    """Each roll with its name. A distribution that has no text is "NOUN 1", "NOUN 2" and so on."""
+    if isinstance(rolls, Mapping):
+        return [(str(name), roll) for name, roll in rolls.items()]
+    if isinstance(rolls, str) or not isinstance(rolls, Iterable):
+        return []
+    return [
+        (origin_of(roll).text or f"{noun} {number}", roll)
+        if isinstance(roll, Distribution)
+        else named_roll(str(roll))
+        for number, roll in enumerate(rolls, 1)
+    ]
+
+
+def nothing_to_measure() -> ExactOddsError:
+    return ExactOddsError(
+        say(Input("of"), " picks a result of a game's named dice, and there are none here."),
+        field="of",
+    )
+
+
 def variables_of(scope: Scope) -> Variables:
     return scope.variables if isinstance(scope, Setup) else scope
 
 
 def check_all_read(scope: Scope, written: Iterable[str], but: Collection[str] = ()) -> None:
-    """A value that is no setting of the game, and is not `written` anywhere, is a misspelling."""
+    """Refuse a value as misspelt if it is no setting of the game and is not `written` anywhere."""
     variables = variables_of(scope)
     known = scope.game.settings if isinstance(scope, Setup) else ()
     variables.check_all_read([*written, *but, *(["n"] if variables.as_n else [])], known)
@@ -74,29 +110,27 @@ def check_all_read(scope: Scope, written: Iterable[str], but: Collection[str] = 
 def read_query(
     text: str,
     scope: Scope,
+    request: RollRequest[object],
     *,
-    of: GoalSource,
+    of: GoalSource = None,
     field: str = "goal",
-    dialect: str | None,
-    depth: int | None,
     played_for: GoalSource = None,
-    presets: Presets = NO_PRESETS,
 ) -> Query:
-    """`of`, the input in `field`, is used for a game's dice only.
+    """A roll, read with the request's dialect, depth and profiles.
 
-    The game's choices are `played_for` a goal, or for its own.
+    For a game's dice, `of` is what to measure, and `field` is the input that gave it. The game's
+    choices are made for `played_for`, or else for the game's own goal.
     """
     if isinstance(text, str) and looks_like_a_program(text):
         raise ExactOddsError(
             "This is an AnyDice program, not a roll.",
             say("Run it with ", Question("anydice"), ", where several outputs share one chart."),
         )
-    with at_field("depth"):
-        depth = None if depth is None else as_whole(depth, "The depth")
+    depth, dialect = whole_or_none(request.depth, "depth", "The depth"), request.dialect
     with at_field("dialect"):
         dialect = None if dialect is None else words.resolve(str(dialect), DIALECTS, "dialect")
     game = scope.game if isinstance(scope, Setup) else None
-    typed, attacks = text, attacks_in(normalised(text), game, presets)
+    typed, attacks = text, attacks_in(normalised(text), game, request.presets)
     if isinstance(scope, Setup) and attacks[1:] and (pool := pool_of(attacks, scope, dialect)):
         query = _of_a_game([], pool.setup, pool.setup.goal(of, field), played_for, depth)
         written = pool.written + query.written

@@ -40,9 +40,7 @@ def explained_report(report: Report, result: object) -> Report:
     return explained(report, result)
 
 
-def report_of(result: object, *, explain: bool = False) -> Report:
-    if explain:
-        return explained_report(report_of(result), result)
+def report_of(result: object) -> Report:
     if isinstance(result, Report):
         return result
     if isinstance(result, Grid):
@@ -84,15 +82,14 @@ def _of_advice(result: object) -> Report | None:
 
 def _of_games(result: object) -> Report | None:
     from exactodds.games.fight import Fight
-    from exactodds.games.loaded import LoadedGame
+    from exactodds.games.loaded import LoadedGame, game_in
     from exactodds.games.model import Game
-    from exactodds.reports import fight, games, loaded_game
+    from exactodds.reports import fight, games
 
     if isinstance(result, Fight):
         return fight.report(result)
-    if isinstance(result, LoadedGame):
-        return loaded_game.report(result)
-    return games.report(result) if isinstance(result, Game) else None
+    game = game_in(result) if isinstance(result, LoadedGame) else result
+    return games.report(game) if isinstance(game, Game) else None
 
 
 def _of_search(result: object) -> Report | None:

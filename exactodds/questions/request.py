@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from exactodds import limits
-from exactodds.core.numerals import Number
+from exactodds.core.numerals import Number, as_whole
 from exactodds.decisions.grids import Grid, grid, length
 from exactodds.errors import ExactOddsError, at_field
 from exactodds.games.file.loading import GameSource, load
@@ -26,7 +26,7 @@ Answer_co = TypeVar("Answer_co", covariant=True)
 Checked_co = TypeVar("Checked_co", covariant=True)
 A = TypeVar("A")
 Tick: TypeAlias = Callable[[], None]
-# From a label and a number of steps to the function to call at each step.
+# Progress takes a label and a number of steps, and gives the function to call at each step.
 Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Tick]]
 _PLAIN = frozenset((int, bool, str))
 
@@ -48,23 +48,23 @@ Case: TypeAlias = Annotated[str | list[str] | None, Numeric(read_names)]
 
 
 class Request(Struct, Generic[Answer_co], frozen=True, kw_only=True):
-    """The fields have the names of the library function's keywords."""
+    """One question, whose fields have the names of its library function's keywords."""
 
     @abstractmethod
     def answer(self) -> Answer_co:
-        """For a request that is `loaded` and has no axis. Others go through `ask`."""
+        """The answer to a request that is `loaded` and has no axis. `ask` takes any request."""
 
     def loaded(self, files: Files) -> Self:
         """The request with its files read: once, for all the cells of a grid."""
         return self
 
     def in_its_case(self) -> Self:
-        """The request with its case's settings among its own, once it has no more than one."""
+        """The request with its case's settings added, if it names exactly one case."""
         return self
 
     @classmethod
     def from_typed(cls, typed: Mapping[str, object]) -> Self:
-        """From a front end's values by field. Numbers may be text, and None leaves the default."""
+        """A request from values by field. Numbers may be text, and None leaves the default."""
         values = {name: value for name, value in typed.items() if value is not None}
         for name, numeric in _numeric_fields(cls).items():
             value = values.get(name)
@@ -107,7 +107,7 @@ class GameRequest(Request[Answer_co], frozen=True, kw_only=True):
 
     @property
     def presets(self) -> Presets:
-        """For a request that is `loaded`."""
+        """The profiles and the case of a request that is `loaded`."""
         profiles = self.profile if isinstance(self.profile, Mapping) else {}
         return Presets(profiles, self.case if isinstance(self.case, str) else None)
 
@@ -123,13 +123,16 @@ class Simulable(RollRequest[Answer_co], Generic[Answer_co, Checked_co], frozen=T
         """The answer, with its check by rolling literal dice."""
 
 
-def unseen(label: str, steps: int) -> AbstractContextManager[Tick]:
+def _unseen(label: str, steps: int) -> AbstractContextManager[Tick]:
     """Progress that nobody is shown."""
     return nullcontext(lambda: None)
 
 
 def ask(
-    request: Request[A], files: Files = DISK, progress: Progress = unseen, order: Sequence[str] = ()
+    request: Request[A],
+    files: Files = DISK,
+    progress: Progress = _unseen,
+    order: Sequence[str] = (),
 ) -> A | Grid[A]:
     """The answer, or a grid of them. `order` lists fields in the order wanted for their axes."""
     with limits.timed():
@@ -150,8 +153,14 @@ def ask(
 
 
 def answer_to(request: Request[A]) -> A:
-    """For a library function, whose annotations admit no range, so that its answer is no grid."""
+    """`ask`, typed for a library function, whose annotations admit no range and so no grid."""
     return cast(A, ask(request))
+
+
+def whole_or_none(value: object, field: str, what: str, least: int = 0) -> int | None:
+    """A field that may be left out, checked as a whole number. `what` names it in a refusal."""
+    with at_field(field):
+        return None if value is None else as_whole(value, what, least)
 
 
 def cells_of(result: A | Grid[A]) -> Sequence[A]:
@@ -186,7 +195,7 @@ def is_plain(request: Request[object]) -> bool:
 
 
 class _Place(NamedTuple):
-    """Where an axis is: a field, and within that any setting's name or place in a list."""
+    """Where an axis is: its field, and the `key` of a setting or of a place in a list."""
 
     field: str
     key: str | int | None
@@ -209,7 +218,7 @@ def _numeric_fields(kind: type) -> Mapping[str, Numeric]:
 
 
 def _places(request: Request[object], order: Sequence[str] = ()) -> dict[str, _Place]:
-    """By the name of each axis: n, rerolls, or for the second of several attackers attacks_2."""
+    """Each axis by its name, such as n, rerolls, or attacks_2 for the second attacker."""
     if is_plain(request):
         return {}
     numeric = _numeric_fields(type(request))

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def reworded(report: Report, terms: Terms) -> Report:
-    """The parts that are functions stay so, and the rows of `records` are left to stream."""
+    """The report in these terms. Its lazy parts stay lazy, and its records still stream."""
 
     def later(part: Callable[[], T]) -> Callable[[], T]:
         return lambda: _within(part(), terms)

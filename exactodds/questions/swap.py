@@ -20,7 +20,7 @@ from exactodds.swap import trades
 
 
 class PoolRequest(GameRequest[Answer_co], frozen=True, kw_only=True):
-    """What `swap` and `layouts` both ask about."""
+    """The fields that `swap` and `layouts` share."""
 
     pool: str = ""
     goal: GoalSource = None

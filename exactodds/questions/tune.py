@@ -6,7 +6,6 @@ from math import prod
 from typing import Self, TypeAlias
 
 from exactodds import limits
-from exactodds.core.numerals import as_whole
 from exactodds.core.origin import warn_if_bounded
 from exactodds.decisions.goal import GoalSource
 from exactodds.decisions.grids import length
@@ -18,7 +17,7 @@ from exactodds.games.settings import value_of
 from exactodds.questions.measuring import Measurer, special_named
 from exactodds.questions.odds import OddsRequest
 from exactodds.questions.reading import recognised
-from exactodds.questions.request import RollRequest, answer_to
+from exactodds.questions.request import RollRequest, answer_to, whole_or_none
 from exactodds.questions.typed import read_value_or_n
 from exactodds.search.means import Scores
 from exactodds.search.ranking import READING_TIME, Values, ranked
@@ -40,12 +39,12 @@ class TuneRequest(RollRequest[Tuning], frozen=True, kw_only=True):
     want: Wants = ()
     goal: GoalSource = None
     top: int | None = None
-    # A range or list in these two gives the situations, so neither is marked to make a grid.
+    # A range or list in `case` or `settings` gives the situations, and makes no grid.
     case: str | list[str] | None = None
     settings: Mapping[str, Spread] | None = None  # type: ignore[assignment]
 
     def in_its_case(self) -> Self:
-        """A case is applied to each candidate in turn, whose own values come first."""
+        """The case is applied later, to each candidate, whose own values override the case's."""
         return self
 
     def answer(self) -> Tuning:
@@ -88,8 +87,7 @@ def _tuned(request: TuneRequest) -> Tuning:
         space = _space(game, varied, given)
     with at_field("want"):
         targets = _targets(request.want, game)
-    with at_field("top"):
-        top = None if request.top is None else as_whole(request.top, "The number to list", 1)
+    top = whole_or_none(request.top, "top", "The number to list", 1)
     with at_field("settings"):
         axes = {n: _values(n, own) for n, own in given.items() if _is_several(own)}
         fixed = {n: value_of(own, n) for n, own in given.items() if n not in axes}

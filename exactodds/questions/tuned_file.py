@@ -18,9 +18,10 @@ def names_a_game_file(file: Path) -> bool:
 
 
 def game_writer(file: Path) -> Callable[[object], str] | None:
-    """What makes the text of `file`, if that is a game file. A refusal comes before any search."""
+    """A function from a result to the text of a game file; None for any other kind of file."""
     if not names_a_game_file(file):
         return None
+    # The file is checked now, so that a refusal does not wait for a long search.
     _check_replaceable(file)
     return lambda tuning: game_file_of(tuning, file)
 
@@ -38,19 +39,15 @@ def _check_replaceable(file: Path) -> None:
     )
 
 
-def game_text(tuning: Tuning, extends: str) -> str:
-    """`extends` is the draft's name or path, as the new file is to give it."""
-    if tuning.game is None:
-        raise _no_game()
-    return with_tuning(tuning.game, tuning.best.values, tuning.best.faces, extends)
-
-
 def game_file_of(tuning: object, file: Path) -> str:
     """The text for `file`, which reaches the draft by a path from its own folder."""
     if not isinstance(tuning, Tuning):
         raise ExactOddsError("Only the result of tune can be saved as a game file.")
     if (game := tuning.game) is None:
-        raise _no_game()
+        raise ExactOddsError(
+            "This roll belongs to no game, so there is no game file to write.",
+            "Save the report in another format, such as .txt or .csv.",
+        )
     if not _has_a_file(game):
         raise ExactOddsError(
             "A game that was given as a mapping has no file to extend.", "Tune a game file."
@@ -60,17 +57,10 @@ def game_file_of(tuning: object, file: Path) -> str:
             f"{file} is an input, and writing would replace it.", "Write to another name or folder."
         )
     _check_replaceable(file)
-    return game_text(tuning, as_seen_from(file, game))
+    return with_tuning(game, tuning.best.values, tuning.best.faces, as_seen_from(file, game))
 
 
 def _has_a_file(game: Game) -> bool:
-    """The `files` of a mapping are only those that it extends."""
+    """A game given as a mapping has no file of its own, though `files` lists any it extends."""
     own = game.files[:1]
     return game.source in built_in_names() or (bool(own) and game.source != A_MAPPING)
-
-
-def _no_game() -> ExactOddsError:
-    return ExactOddsError(
-        "This roll belongs to no game, so there is no game file to write.",
-        "Save the report in another format, such as .txt or .csv.",
-    )

@@ -1,7 +1,7 @@
 """Numbers, ranges and lists as they are typed into the command or the page."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import TypeAlias, TypeVar
 
@@ -15,7 +15,6 @@ from exactodds.text import words
 # The values along one side of a grid.
 Axis: TypeAlias = range | list[Number]
 Value: TypeAlias = Number | Axis
-T = TypeVar("T")
 _One = TypeVar("_One", bound=Number | str)
 
 _WHOLE = r"[-+]?[0-9]{1,100}"
@@ -67,9 +66,9 @@ def _part(part: str, text: str, field: str) -> Number | range:
     raise ExactOddsError(say(Input(words.shorten(field)), ": ", cause), fix, field=field)
 
 
-def read_settings(pairs: Iterable[tuple[str, str]], read: Callable[[str, str], T]) -> dict[str, T]:
+def read_settings(pairs: Iterable[tuple[str, str]]) -> dict[str, object]:
     """The settings, from each name and value as typed."""
-    values: dict[str, T] = {}
+    values: dict[str, object] = {}
     for typed, text in pairs:
         name = words.lower(typed).replace("-", "_")
         if name in values:
@@ -78,5 +77,5 @@ def read_settings(pairs: Iterable[tuple[str, str]], read: Callable[[str, str], T
                 f"For both values, write a list: {name}=1,2.",
                 field=f"settings.{name}",
             )
-        values[name] = read(text, f"settings.{name}")
+        values[name] = read_value_or_n(text, f"settings.{name}")
     return values

@@ -23,7 +23,7 @@ _X = [("x", "the result")]
 
 
 def explanation(options: Mapping[str, Query | Distribution], goal: Goal) -> Callable[[], Working]:
-    """A way to the working that holds no function of the caller's, so that it pickles."""
+    """A function that gives the working. So that verdicts pickle, it holds no user's function."""
     if goal.reads_dice:
         return _no_working
     queries = {name: each for name, each in options.items() if isinstance(each, Query)}

@@ -73,3 +73,8 @@ def test_a_roll_that_its_site_misreads_is_refused(run):
 
 def test_a_colon_in_a_pasted_label_does_not_name_the_option(run):
     assert run.json("compare", "axe: d12 [type: slashing]", "d6")["best"] == ["axe"]
+
+
+def test_play_refuses_a_pool_that_is_not_text():
+    with pytest.raises(eo.ExactOddsError, match="Expected notation such as '3d6', not 5"):
+        eo.play(5)
