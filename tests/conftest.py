@@ -1,3 +1,4 @@
+import gc
 import json
 
 import pytest
@@ -15,6 +16,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# As in the command's own process, which is a tenth quicker for seldom collecting garbage.
+gc.set_threshold(100_000)
 
 
 class Commands:

@@ -88,12 +88,9 @@ def exact(value: Number) -> str:
     return top if value.denominator == 1 else f"{top}/{_digits(value.denominator)}"
 
 
-def is_plain(value: Number) -> bool:
-    """Whether a reader takes in the number at a glance: 25/108, but not 15869/1296.
-
-    No sentence or table puts any other fraction beside a figure.
-    """
-    return is_short(value, 3) and (value.denominator == 1 or abs(value.numerator) < 1000)
+def is_plain(value: Number, digits: int = 3) -> bool:
+    """Whether a reader takes in the number at a glance: 25/108, but not 15869/1296."""
+    return is_short(value, digits) and (value.denominator == 1 or abs(value.numerator) < 10**digits)
 
 
 def is_short(value: Number, digits: int) -> bool:

@@ -39,7 +39,8 @@ def shown(cell: Cell) -> str:
 
 def fraction(cell: Cell, table: Table) -> str:
     figure = figure_of(cell) if isinstance(cell, Marked) and not cell.mark else cell
-    return figure.fraction if isinstance(figure, Figure) and not table.dense else ""
+    # A table lines its fractions up, so it has room for a digit more than a sentence: all of 5d6.
+    return figure.fraction_within(4) if isinstance(figure, Figure) and not table.dense else ""
 
 
 def figure_of(cell: Cell) -> Figure | None:

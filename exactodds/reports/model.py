@@ -51,9 +51,13 @@ class Figure(NamedTuple):
 
     @property
     def fraction(self) -> str:
-        """The exact value, if it is plain and says more than what is shown."""
+        return self.fraction_within(3)
+
+    def fraction_within(self, digits: int) -> str:
+        """The exact value, if its parts have at most so many digits and say more than is shown."""
         worthwhile = self.kind != "exact" and self.value.denominator > 1 and not self.bounded
-        return numerals.exact(self.value) if worthwhile and numerals.is_plain(self.value) else ""
+        is_shown = worthwhile and numerals.is_plain(self.value, digits)
+        return numerals.exact(self.value) if is_shown else ""
 
     def __str__(self) -> str:
         return f"{self.shown} ({self.fraction})" if self.fraction else self.shown

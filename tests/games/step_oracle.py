@@ -6,6 +6,7 @@ Taking the best option at each point of every history gives the best of all poli
 import json
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 from math import inf
 from typing import NamedTuple
@@ -13,23 +14,40 @@ from typing import NamedTuple
 SYMBOLS = ("hit", "crit", "surge", "block")
 
 
+class Totals(dict):
+    """Counts by name, where a missing one is 0. A `Counter` takes ten times as long to copy."""
+
+    def __missing__(self, name):
+        return 0
+
+
+@cache
+def compiled(expression):
+    return compile(str(expression), "expression", "eval")
+
+
+@cache
+def shows(face, name):
+    return name in face.replace("-", "").split()
+
+
 class State(NamedTuple):
     # Each die's kind, its face, the turn of a loop that it leaves with, and if it was rerolled.
     table: tuple
-    totals: Counter
+    totals: Totals
     decks: dict
     # How many loops with a table of their own play is in.
     level: int = 0
 
     def plus(self, face, times=1):
-        totals = Counter(self.totals)
+        totals = Totals(self.totals)
         for symbol in face.split():
             totals[symbol.lstrip("-")] += -times if symbol[0] == "-" else times
-        return self._replace(totals=totals)
+        return State(self.table, totals, self.decks, self.level)
 
     def laid(self, kind, face, level=None, rerolled=False):
         die = kind, face, self.level if level is None else level, rerolled
-        return self.plus(face)._replace(table=(*self.table, die))
+        return State((*self.table, die), self.plus(face).totals, self.decks, self.level)
 
     def cleared(self):
         """The state once a turn with its own table is over."""
@@ -37,14 +55,15 @@ class State(NamedTuple):
         return self.retired(own)._replace(level=self.level - 1)
 
     def without(self, places):
-        state = self._replace(table=tuple(d for p, d in enumerate(self.table) if p not in places))
+        state = self.retired(places)
         for place in places:
             state = state.plus(self.table[place][1], -1)
         return state
 
     def retired(self, places):
         """The dice leave the table, and their symbols stay in the totals."""
-        return self.without(places)._replace(totals=self.totals)
+        table = tuple(die for place, die in enumerate(self.table) if place not in places)
+        return State(table, self.totals, self.decks, self.level)
 
     def shown(self, symbol):
         faces = (die[1].split() for die in self.table)
@@ -58,8 +77,11 @@ class State(NamedTuple):
         return [paid.retired([place]) for place, count in enumerate(shown) if count > 0]
 
     def value(self, expression):
-        dice = Counter(die[0] for die in self.table)
-        return eval(str(expression), {}, Counter({**self.totals, **dice, "max": max, "min": min}))
+        if isinstance(expression, int):
+            return expression
+        kinds = [die[0] for die in self.table]
+        dice = {kind: kinds.count(kind) for kind in kinds}
+        return eval(compiled(expression), {}, Totals(self.totals, **dice, max=max, min=min))
 
 
 def price_of(step):
@@ -70,11 +92,16 @@ def price_of(step):
 class Oracle:
     def __init__(self, game, pool, format=2):
         self.game, self.pool, self.format = game, pool, format
+        faces = game["dice"] | game["decks"]
+        self.kinds_with = {
+            name: [kind for kind in faces if any(shows(face, name) for face in faces[kind])]
+            for name in (*SYMBOLS, *game["settings"])
+        }
 
     def score(self):
         waiting = [k for step in self.game["steps"] for k in step.get("roll_pool", ())]
         decks = {name: list(cards) for name, cards in self.game["decks"].items()}
-        start = State((), Counter(self.game["settings"]), decks)
+        start = State((), Totals(self.game["settings"]), decks)
         first = [kind for kind in self.pool if kind not in waiting]
         return self.roll(first, start, self.from_step(0))
 
@@ -85,7 +112,7 @@ class Oracle:
 
         def score(state):
             cards = (sorted(cards) for cards in state.decks.values())
-            key = str([sorted(state.table), sorted(state.totals.items()), *cards])
+            key = (*sorted(state.table), frozenset(state.totals.items()), *map(tuple, cards))
             if key not in known:
                 known[key] = self.steps(steps, state, then)
             return known[key]
@@ -112,7 +139,7 @@ class Oracle:
             left = 0 if after.value(step.get("until", 0)) else turns - 1
             return self.turns(step, left, after, then, chooser)
 
-        start = state._replace(level=state.level + bool(has_table))
+        start = state._replace(level=state.level + 1) if has_table else state
         return self.once(step, start, onward, lambda after: then(leave(after)), chooser)
 
     def once(self, step, state, then, passed, chooser):
@@ -202,14 +229,8 @@ class Oracle:
 
     def assigned(self, state, name, value):
         state = state.plus(name, value - state.totals[name])
-        faces = self.game["dice"] | self.game["decks"]
-
-        def shows(face):
-            return name in face.replace("-", "").split()
-
-        kinds = [kind for kind in faces if any(map(shows, faces[kind]))]
-        table = enumerate(state.table)
-        return state.retired([p for p, (k, f, *_) in table if k in kinds or shows(f)])
+        kinds, table = self.kinds_with.get(name, ()), enumerate(state.table)
+        return state.retired([p for p, (k, f, *_) in table if k in kinds or shows(f, name)])
 
     def changes(self, step, state, then):
         state = state.plus(step.get("add", ""))
@@ -234,13 +255,13 @@ class Oracle:
             return then(state)
         kind, total = kinds[0], 0
         faces = state.decks[kind] if kind in state.decks else self.game["dice"][kind]
-        for face, copies in Counter(faces).items():
+        for face in dict.fromkeys(faces):
             after = state.laid(kind, face, *([levels[0], True] if levels else []))
             if kind in state.decks:
                 left = list((Counter(faces) - Counter([face])).elements())
                 after = after._replace(decks=state.decks | {kind: left})
-            total += Fraction(copies, len(faces)) * self.roll(kinds[1:], after, then, levels[1:])
-        return total
+            total += faces.count(face) * self.roll(kinds[1:], after, then, levels[1:])
+        return Fraction(total, len(faces))
 
 
 def toml_of(game):

@@ -8,6 +8,7 @@ from itertools import combinations, product
 from operator import eq, ge, le
 
 import pytest
+from flint import fmpq
 
 import exactodds as eo
 
@@ -55,7 +56,7 @@ def recursion(straight=0, three_pairs=0, more_alike=0):
             ways * max((worth(pot + n, rest) for n, rest in offer), default=0)
             for offer, ways in offers(left).items()
         )
-        return max(pot, F(total, 6**left))
+        return max(pot, fmpq(total) / 6**left)
 
     return worth, picks
 
@@ -75,7 +76,7 @@ def test_further_scores_agree_with_a_recursion(extras):
     # A large pot keeps the recursion short.
     worth, _ = recursion(**extras)
     score = eo.play(game="farkle", settings={"pot": 5000, **extras}).score
-    assert score == worth(5000, 6) > 5000
+    assert score == F(str(worth(5000, 6))) > 5000
 
 
 def in_digits(text):
@@ -98,7 +99,7 @@ def test_the_advice_says_what_to_set_aside_and_whether_to_bank(run):
     assert dice_in(answer["advice"]) == (1,)
     assert answer["afterwards"] == ["roll"]
     assert answer["summary"][:2] == ["Set aside the 1: 661.85 on average.", "Then roll."]
-    assert F(answer["score"]) == recursion()[0](450, 5)
+    assert F(answer["score"]) == F(str(recursion()[0](450, 5)))
 
 
 def test_the_crib_sheet_is_best_play_wherever_any_play_can_lead(run):

@@ -52,6 +52,15 @@ def test_a_long_fraction_has_a_line_of_its_own(run):
     assert run.json("odds", "4d6kh3")["mean"] == str(mean)
 
 
+def has_fraction(line, digits):
+    return re.search(rf"\d{{{digits}}}/\d|\d/\d{{{digits}}}", line)
+
+
+def test_a_table_of_four_dice_has_every_fraction(run):
+    rows = re.findall(r"(?m)^\d+ +\S+ \((\d+/\d+)\)", run.text("odds", "4d6kh3"))
+    assert (len(rows), rows[0]) == (16, "1/1296")
+
+
 @pytest.mark.parametrize(
     "question",
     [
@@ -66,7 +75,8 @@ def test_a_long_fraction_has_a_line_of_its_own(run):
 )
 def test_only_that_line_has_a_long_fraction(run, question):
     lines = run.text(*question).splitlines()
-    long = [line for line in lines if re.search(r"\d{4}/\d|\d/\d{4}", line)]
+    # A table's columns are two spaces apart, and its fractions may have a digit more.
+    long = [line for line in lines if has_fraction(line, 5 if "  " in line else 4)]
     assert [line.partition(":")[0] for line in long] == ["Exactly"]
 
 
