@@ -43,7 +43,7 @@ def test_a_grids_values_and_a_fighters_are_numbers(saved, run, tmp_path):
 
 @pytest.mark.filterwarnings("ignore:Bounded")
 def test_caveats_are_on_both_sheets(saved):
-    roll = eo.odds("d6! * d6! - d4! * d4!")
+    roll = eo.odds("(d6! - d6!) % 3")
     notes, book = json.loads(eo.render(roll, "json"))["notes"], saved(roll)
     assert notes
     assert list(book["Results"].values)[1][-1] == " ".join(notes)
