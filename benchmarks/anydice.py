@@ -42,7 +42,7 @@ def _ours(program: str) -> Outputs | None:
         outputs = running.run(program)
     except ExactOddsError:
         return None
-    return [(name, {} if roll is None else dict(roll.weights)) for name, roll, _ in outputs]
+    return [(name, {} if roll is None else roll.weights) for name, roll, _ in outputs]
 
 
 def _peers(program: str) -> Outputs | None:

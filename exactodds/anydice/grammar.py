@@ -6,45 +6,66 @@ terminals, is several times as quick.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any
 
 from lark.parsers.lalr_parser_state import ParserState
+from msgspec import Struct
 
 from exactodds.anydice.syntax import Program, Token
 from exactodds.anydice.syntax_builder import Builder
 from exactodds.notation.saved_parsers import parser_for
 
 
+class _Rule(Struct, eq=False):
+    """What Lark's parser reads of a rule. Lark's own class is hashed and compared in Python."""
+
+    origin: object
+    expansion: object
+
+
 @cache
-def _lexicon() -> tuple[re.Pattern[str], dict[str, str]]:
-    """The pattern of a token, and the terminal of each keyword."""
+def _lexicon() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """The pattern that finds the next token, and the one that names its terminal."""
     terminals = sorted(parser_for("anydice", Builder).terminals, key=lambda each: -each.priority)
-    keywords = {each.pattern.value: each.name for each in terminals if each.pattern.value.isalpha()}
-    patterns = {
-        each.name: each.pattern.to_regexp()
-        for each in terminals
-        if each.pattern.value not in keywords
-    }
-    gap = patterns.pop("SPACE")
-    # A choice that does not open with its group is ruled out by its first character alone.
-    choices = "|".join(f"(?:{pattern})(?P<{name}>)" for name, pattern in patterns.items())
-    return re.compile(rf"(?:{gap})?+()(?:{choices}|.(?P<STRAY>)|\Z)"), keywords
+    keywords = [each for each in terminals if each.pattern.value.isalpha()]
+    others = {each.name: each for each in terminals if each not in keywords}
+    gap = others.pop("SPACE").pattern.to_regexp()
+    # Any other terminal is one character, which `.` finds more quickly.
+    longer = [each for each in others.values() if each.priority or each.pattern.max_width > 1]
+    token = "|".join(each.pattern.to_regexp() for each in longer)
+    named = (
+        f"(?P<{each.name}>{each.pattern.to_regexp()})" for each in (*keywords, *others.values())
+    )
+    # A number that is too long for its terminal is one stray token, and not many short numbers.
+    return re.compile(rf"(?:{gap})?+({token}|[0-9]+|.|\Z)"), re.compile("|".join(named))
+
+
+@lru_cache(maxsize=256)
+def _terminal_of(written: str) -> str:
+    match = _lexicon()[1].fullmatch(written)
+    return (match and match.lastgroup) or "STRAY"
 
 
 @cache
 def _unused_parser() -> ParserState[int]:
     """A parser's state is made more quickly from the parts of another than through `Lark`."""
-    return parser_for("anydice", Builder).parse_interactive().parser_state
+    state = parser_for("anydice", Builder).parse_interactive().parser_state
+    conf: Any = state.parse_conf
+    rules = {rule: _Rule(rule.origin, rule.expansion) for rule in conf.callbacks}
+    conf.callbacks = {rules[rule]: callback for rule, callback in conf.callbacks.items()}
+    conf.states = {
+        number: {name: (action, rules.get(step, step)) for name, (action, step) in row.items()}
+        for number, row in conf.states.items()
+    }
+    return state
 
 
 def tokens_of(text: str) -> Iterator[Token]:
     """Comments are among the tokens, and a character that begins no terminal is a STRAY."""
-    pattern, keywords = _lexicon()
-    for match in pattern.finditer(text):
-        if terminal := match.lastgroup:
-            start = match.end(1)
-            written = text[start : match.end()]
-            yield Token(keywords.get(written, terminal), written, start)
+    for match in _lexicon()[0].finditer(text):
+        if written := match[1]:
+            yield Token(_terminal_of(written), written, match.start(1))
 
 
 def tree_of(text: str) -> tuple[Program, int]:
