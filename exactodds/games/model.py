@@ -81,6 +81,8 @@ class Setting(NamedTuple):
     headings: tuple[str, ...] = ()
     # The heading under which a form puts the setting.
     group: str = ""
+    # The setting that takes any fixed number, if this one takes only dice.
+    fixed_part: str = ""
 
     def said(self, value: Value) -> str | None:
         """A value in the player's words, such as "there is no counter-fire", if it has any."""

@@ -7,12 +7,13 @@ from functools import lru_cache
 from exactodds.core.distribution import table_of
 from exactodds.core.numerals import as_number, simplest
 from exactodds.errors import ExactOddsError
-from exactodds.games.model import Setting, Value
+from exactodds.games.model import Setting, Value, as_typed
 from exactodds.notation.binding import free_names, substitute
 from exactodds.notation.calculator import Calculator
 from exactodds.notation.growth import can_explode
 from exactodds.notation.parser import parse
-from exactodds.notation.syntax import Constant, Named, Node, has_dice, walk
+from exactodds.notation.syntax import Apply, Constant, Named, Node, has_dice, walk
+from exactodds.sentences import Input, say
 from exactodds.text import words
 
 
@@ -51,6 +52,8 @@ def roll_of(text: str) -> Node:
 def checked(name: str, setting: Setting, typed: object) -> Value:
     """A value that the setting allows, whatever it may roll."""
     value = value_of(typed, name)
+    if setting.fixed_part:
+        _check_only_dice(name, value, setting.fixed_part)
     if not isinstance(value, str):
         setting.check(name, value)
         return value
@@ -70,3 +73,29 @@ def checked(name: str, setting: Setting, typed: object) -> Value:
     for outcome in table_of(Calculator(None).roll(roll, {}))[0] if is_bounded else ():
         setting.check(f"{name} is {words.quote(value)}, but", outcome)
     return value
+
+
+def _check_only_dice(name: str, value: Value, fixed_part: str) -> None:
+    """Refuse a fixed number, which a rule that rolls the dice again would count twice."""
+    roll = roll_of(value) if isinstance(value, str) else Constant(value)
+    terms = _terms(roll)
+    number = sum(term.value for term in terms if isinstance(term, Constant))
+    # A number inside a term, as in `2 * (d8 + 3)`, has no one amount to suggest.
+    inner = (each for term in terms for part in walk(term) for each in _terms(part) if each != part)
+    is_nested = any(isinstance(each, Constant) for each in inner)
+    if number or is_nested:
+        raise ExactOddsError(
+            f"{name} takes only dice, and {words.quote(as_typed(value))} has a fixed number.",
+            say(
+                f"Give {name} the dice alone" if isinstance(value, str) else f"Make {name} 0",
+                f", and put the number in {fixed_part}",
+                "" if is_nested else say(", as in ", Input("settings", {fixed_part: number})),
+                ".",
+            ),
+        )
+
+
+def _terms(node: Node) -> list[Node]:
+    if isinstance(node, Apply) and node.operator == "+":
+        return [term for operand in node.operands for term in _terms(operand)]
+    return [node]

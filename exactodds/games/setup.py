@@ -263,7 +263,12 @@ def _given(game: Game, settings: Mapping[str, Any] | None, *, allows_n: bool) ->
         name = words.find(typed, game.settings) or typed
         with at_field(f"settings.{name}"):
             if key in as_n:
-                given[words.resolve(typed, game.settings, "setting")] = "n"
+                name = words.resolve(typed, game.settings, "setting")
+                if other := game.settings[name].fixed_part:
+                    raise ExactOddsError(
+                        f"{name} takes only dice, so it cannot be n.", f"Make {other} n instead."
+                    )
+                given[name] = "n"
             elif name in game.settings:
                 given[name] = checked(name, game.settings[name], value)
             elif name in game.own_names or isinstance(number := value_of(value, name), str):

@@ -20,6 +20,8 @@ def faces(die: Die) -> str:
 
 
 def _range(setting: Setting) -> str:
+    if setting.fixed_part:
+        return f"{setting.bounds}, in dice only"
     return setting.bounds + ", or a roll" * setting.takes_roll
 
 

@@ -54,6 +54,7 @@ class SettingEntry(Struct):
     roll: bool | None = None
     headings: list[str] | None = None
     group: str | None = None
+    fixed_part: str | None = None
 
 
 class CountEntry(Struct):

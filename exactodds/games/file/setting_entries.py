@@ -33,7 +33,10 @@ def read_setting(entry: schema.SettingEntry, settings: words.Names) -> Setting:
     needs = tuple(named(name, settings, "setting") for name in entry.needs or ())
     default, headings = _value(entry.default, "default"), tuple(entry.headings or ())
     title, takes_roll, group = entry.title or "", bool(entry.roll), (entry.group or "").strip()
-    setting = Setting(default, least, most, title, clauses, needs, takes_roll, headings, group)
+    fixed_part = named(entry.fixed_part, settings, "setting") if entry.fixed_part else ""
+    setting = Setting(
+        default, least, most, title, clauses, needs, takes_roll, headings, group, fixed_part
+    )
     checked("the default", setting, default)
     return setting
 
