@@ -6,7 +6,7 @@ from lark import ParseTree, UnexpectedCharacters, UnexpectedToken
 
 from exactodds.errors import ExactOddsError
 from exactodds.notation.builder import pointer_at
-from exactodds.notation.pasted import TARGET_WORDS, advice_on
+from exactodds.notation.pasted import ADVANTAGE, TARGET_WORDS, advice_on, opens_with_a_call
 from exactodds.notation.saved_parsers import parser_for
 from exactodds.text import words
 
@@ -46,6 +46,12 @@ def _expected(terminals: set[str]) -> str:
 
 def _hint(text: str, position: int) -> str:
     rest = text[position:]
+    if re.search(r"\bif\b", text[:position]) and re.search(r"\bthen\b", text):
+        return "For 'if c then a else b', write 'a if c else b'."
+    if opens_with_a_call(rest):
+        return "If this is AnyDice, give the whole program, as in 'output [highest 1 of 2d20]'."
+    if re.match(ADVANTAGE, rest) and re.search(r"d[0-9]", text[:position]):
+        return advice_on(rest)
     if rest.startswith("="):
         return "To test, write ==, >= or <=."
     if rest.startswith(("!", "kh", "kl", "dh", "dl", "ro", "rr", "cs", "cf")):

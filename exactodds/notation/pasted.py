@@ -18,6 +18,9 @@ from exactodds.text import words
 # What people write between a roll and its target, as a pattern.
 TARGET_WORDS = "vs|versus|against|dc"
 
+# A word for advantage or disadvantage, as a pattern.
+ADVANTAGE = r"(?:with\s+)?(?:adv(?:antage)?|dis(?:adv(?:antage)?)?)\b"
+
 # Damage types and units. A word is added here only if no game uses it to change a roll.
 _DAMAGE_WORDS = """acid bleed bludgeoning cold electricity fire lightning mental necrotic piercing
 poison psychic radiant slashing sonic spirit thunder vitality void damage dmg"""
@@ -92,9 +95,15 @@ def looks_like_a_roll(text: str) -> bool:
     return bool(_DIE.search(text) or _COMMAND.match(f"{text} ") or re.match(r"[0-9(\[{@]", text))
 
 
+def opens_with_a_call(text: str) -> bool:
+    """Whether the text starts as an AnyDice function of dice does: `[highest 1 of 2d20]`."""
+    call = re.match(r"\[\s*[^\W\d][^\]]*", text)
+    return bool(call and _DIE.search(call[0]))
+
+
 def advice_on(word: str) -> str:
     """What to do about a word after a roll that was not ignored."""
-    if re.match(r"(adv(antage)?|dis(adv(antage)?)?)\b", word):
+    if re.match(ADVANTAGE, word):
         return "For advantage write 2d20kh1, and for disadvantage 2d20kl1."
     if re.match(rf"({TARGET_WORDS})\b", word):
         return "To reach a target, write >=, as in d20 + 5 >= 15."
@@ -225,8 +234,9 @@ def _end_of_remark(text: str, place: int, inline: _Inline | None) -> int | None:
     if inline and inline.is_damage and (match := re.compile(_DAMAGE_OPTION).match(text, place)):
         return match.end() if _ends_a_value(text, place) else None
     if match := _LABEL.match(text, place):
-        # In `d20 + [bonus] + 2` it stands for a number that is missing.
-        is_blank = not _ends_a_value(text, place) and re.match(r"\s*[-+]", text[match.end() :])
+        # In `d20 + [bonus] + 2` it stands for a number that is missing, as in `2 + [explode d6]`.
+        after = r"\s*(?:[-+*<>=)]|$)" if opens_with_a_call(match[0]) else r"\s*[-+]"
+        is_blank = not _ends_a_value(text, place) and re.match(after, text[match.end() :])
         return None if is_blank else match.end()
     if text[place] != "#":
         return None

@@ -55,6 +55,12 @@ def test_a_pasted_roll_is_read_and_says_what_was_ignored(run, roll, mean, ignore
     ("roll", "message"),
     [
         ("1d20 adv", "2d20kh1"),
+        ("1d20+6 >= 16 with advantage", "2d20kh1"),
+        ("d20 with disadvantage", "2d20kl1"),
+        ("[highest 1 of 2d20]+5", "AnyDice"),
+        ("[highest 1 of 2d20] >= 15", "AnyDice"),
+        ("5 + [explode d6]", "AnyDice"),
+        ("if d6 < 2 then 1 else 0", "'a if c else b'"),
         ("d20 vs 15", "d20 + 5 >= 15"),
         ("d20 + 5 vs DC 15", "d20 + 5 >= 15"),
         ("d20 + 5 against 15", "d20 + 5 >= 15"),
