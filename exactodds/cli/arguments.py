@@ -10,12 +10,25 @@ _TAKE_ROLLS = ("odds", "compare", "play", "fight", "formula", "swap", "tune")
 
 
 def as_meant(arguments: list[str]) -> list[str]:
-    arguments = _rejoined(arguments)
+    arguments = _with_settings_joined(_rejoined(arguments))
     first = unquoted(arguments[0]) if arguments else ""
     is_program = first == "output" or looks_like_a_program(first)
     if not first.startswith("--") and (is_program or looks_like_a_roll(first)):
         arguments, first = ["odds", *arguments], "odds"
     return list(map(_bare, arguments)) if first in _TAKE_ROLLS else arguments
+
+
+def _with_settings_joined(arguments: list[str]) -> list[str]:
+    """In `--set a=1 b=2`, `b=2` is no part of the roll: it goes to --set, which has the advice."""
+    joined: list[str] = []
+    for argument in arguments:
+        follows_set = joined and (joined[-2:-1] == ["--set"] or joined[-1].startswith("--set="))
+        # A roll may hold = too, as `d6ro=1` does, and so may an option's label.
+        if follows_set and re.fullmatch(r"(?i)(?!d[0-9f])[^\W\d][-\w]*=[^=:\s]+", argument):
+            joined[-1] += f" {argument}"
+        else:
+            joined.append(argument)
+    return joined
 
 
 def _bare(argument: str) -> str:

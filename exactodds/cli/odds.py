@@ -1,10 +1,14 @@
 """exactodds odds"""
 
+import os
+
 import click
 
 from exactodds.cli import options
+from exactodds.errors import ExactOddsError
 from exactodds.questions.odds import OddsRequest, pasted_program
 from exactodds.questions.request import ask
+from exactodds.text import words
 from exactodds.text.files import Files
 
 
@@ -33,4 +37,14 @@ def command(files: Files, **flags: object) -> object:
         raise click.UsageError("Missing argument 'ROLL'.")
     if program := pasted_program(flags):
         return ask(program)
-    return options.answer(OddsRequest, files, flags)
+    try:
+        return options.answer(OddsRequest, files, flags)
+    except ExactOddsError as error:
+        roll = str(flags["roll"] or "")
+        # A file may share its name with a roll, so only text that cannot be parsed is looked for.
+        if not (error.pointer and error.field == "roll" and os.path.isfile(roll)):
+            raise
+        raise ExactOddsError(
+            f"{words.quote(roll)} is a file, not a roll.",
+            "Run an AnyDice program with 'exactodds anydice FILE', or give a game as --game FILE.",
+        ) from None

@@ -71,7 +71,13 @@ def settings(
 def _name_and_value(typed: str) -> tuple[str, str]:
     name, equals, text = typed.partition("=")
     if not equals or not name.strip() or "=" in text:
-        raise ExactOddsError(f"--set takes one NAME=VALUE, such as n=3; not {words.quote(typed)}.")
+        pairs = re.split(r"(?<![,;\s])[,;\s]+(?=[^\W\d][-\w]*=)", typed.strip())
+        are_several = pairs[1:] and all(pair.count("=") == 1 for pair in pairs)
+        repeated = words.shorten(" ".join(f"--set {pair}" for pair in pairs), 200)
+        raise ExactOddsError(
+            f"--set takes one NAME=VALUE, such as n=3; not {words.quote(typed)}.",
+            f"Repeat it for each: {repeated}." if are_several else "",
+        )
     return name, text
 
 

@@ -112,9 +112,10 @@ class Setting(NamedTuple):
     def check(self, name: str, value: Number) -> None:
         if not self.allows(value):
             whole = "" if isinstance(value, int) else ", and whole"
+            fix = "Give such a value, or change its min and max in a game file."
             raise ExactOddsError(
                 f"{name} cannot be {brief(value)}: it must be {self.bounds}{whole}.",
-                "Give such a value, or change its min and max in a game file.",
+                f"Did you mean {brief(-value)}?" if value > 0 and self.allows(-value) else fix,
             )
 
 
@@ -194,6 +195,13 @@ class Game(Struct, Drawable, frozen=True, eq=False, dict=True):
     def own_names(self) -> set[str]:
         """The names that no question can give a value."""
         return {*self.symbols, *self.results, *self.dice, *self.variables}
+
+    @cached_property
+    def headings(self) -> dict[str, str]:
+        """The settings, by their folded titles and headings. Of two with one word, the first."""
+        settings = reversed([*self.settings.items()])
+        pairs = ((text, name) for name, each in settings for text in (*each.headings, each.title))
+        return {word: name for text, name in pairs if (word := words.fold(text))}
 
     @cached_property
     def whole_symbols(self) -> set[str]:

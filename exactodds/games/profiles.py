@@ -126,16 +126,12 @@ def _read(name: str, files: Files) -> bytes:
 
 def _setting(heading: str, game: Game | None) -> str | None:
     """The setting with this name, this heading on a datasheet, or this title."""
-    word = words.fold(heading)
     name = re.sub(r"[\s-]+", "_", words.lower(heading))
     if game is None:
         return name if name.isidentifier() else None
     if name in game.settings:
         return name
-    for own, each in game.settings.items():
-        if word and word in map(words.fold, (*each.headings, each.title)):
-            return own
-    return words.find(name, game.settings)
+    return game.headings.get(words.fold(heading)) or words.find(name, game.settings)
 
 
 def _in_sheets(source: bytes | Frame, game: Game | None) -> Iterator[tuple[str, Profile]]:

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from exactodds.core.distribution import table_of
+from exactodds.core.distribution import Distribution, table_of
 from exactodds.core.numerals import as_number, simplest
 from exactodds.errors import ExactOddsError
 from exactodds.games.model import Setting, Value, as_typed
@@ -20,6 +20,13 @@ from exactodds.text import words
 def without_plus(text: str) -> str:
     """On a datasheet, `3+` and `4++` are the numbers 3 and 4. A range may end so too: `2..6+`."""
     return re.sub(r"^([0-9. ]*[0-9]) ?\+{1,3}$", r"\1", text) if text.endswith("+") else text
+
+
+def advice_on_switch(text: str) -> str:
+    """What to write for a word such as `yes`; empty for any other text."""
+    if words.lower(text) in ("true", "yes", "on", "false", "no", "off"):
+        return "Write 1 for yes, or 0 for no."
+    return ""
 
 
 def value_of(typed: object, name: str = "this") -> Value:
@@ -40,7 +47,8 @@ def value_of(typed: object, name: str = "this") -> Value:
         pass
     raise ExactOddsError(
         f"The setting {name} must be a number, not {words.quote(typed)}.",
-        "Write it like 3 or 3+; or like D3+1, where the setting takes a roll.",
+        advice_on_switch(text)
+        or "Write it like 3 or 3+; or like D3+1, where the setting takes a roll.",
     )
 
 
@@ -51,6 +59,10 @@ def roll_of(text: str) -> Node:
 
 def checked(name: str, setting: Setting, typed: object) -> Value:
     """A value that the setting allows, whatever it may roll."""
+    if setting.takes_roll and isinstance(typed, Distribution):
+        raise ExactOddsError(
+            f"The setting {name} cannot be a Distribution.", 'Give the roll as text, such as "d8".'
+        )
     value = value_of(typed, name)
     if setting.fixed_part:
         _check_only_dice(name, value, setting.fixed_part)

@@ -17,12 +17,19 @@ from exactodds.games.file.step_order import surely_set
 from exactodds.games.measure import Measure
 from exactodds.games.model import Die, Game, Value, read_by
 from exactodds.games.settings import checked, roll_of, value_of
-from exactodds.notation.binding import as_values, assignments, bind, free_names, substitute
+from exactodds.notation.binding import (
+    UndefinedError,
+    as_values,
+    assignments,
+    bind,
+    free_names,
+    substitute,
+)
 from exactodds.notation.function import function_of
 from exactodds.notation.linear import without_division_by_one
 from exactodds.notation.parser import check_depth, parse, too_deep
 from exactodds.notation.syntax import Apply, Constant, Let, Name, Named, Node, has_dice, walk
-from exactodds.notation.variables import Variables
+from exactodds.notation.variables import Variables, unknown_setting
 from exactodds.sentences import Input, say
 from exactodds.text import words
 
@@ -206,7 +213,16 @@ class Setup(Struct, frozen=True, eq=False, dict=True):
     def _typed_goal(self, node: Node) -> Node:
         if any(isinstance(part, Named) for part in walk(node)):
             raise ExactOddsError("A number and a name need a sign between them, as in 2 * hits.")
-        return self.over_symbols(node)
+        try:
+            return self.over_symbols(node)
+        except UndefinedError as error:
+            sure = surely_set(*self.steps)
+            figures = _figures(self.game, filter(sure.__contains__, self.game.variables))
+            # Beside anything that dice change, the name may be a variable that lacks its value.
+            if has_dice(node) or any(words.find(name, figures) for name in free_names(node)):
+                raise
+            close = (f"Did you mean '{name}'? " for name in words.nearest(error.name, figures))
+            raise ExactOddsError(error.cause, "".join(close) + _ask_for(figures)) from None
 
     def _check_needs(self) -> None:
         """Refuse a setting without those it needs: `weapons=2` would double a default unseen."""
@@ -245,7 +261,7 @@ def set_up(game: Game, settings: Mapping[str, Any] | None, free: Collection[str]
             ),
             field=f"settings.{fixed[0]}",
         )
-    variables = Variables(values, free, as_n)
+    variables = Variables(values, free, as_n, game.headings)
     setup = Setup(with_decks_filled(game, values), variables, given, start, rolls=rolls)
     if not game.steps:
         return setup
@@ -263,7 +279,8 @@ def _given(game: Game, settings: Mapping[str, Any] | None, *, allows_n: bool) ->
         name = words.find(typed, game.settings) or typed
         with at_field(f"settings.{name}"):
             if key in as_n:
-                name = words.resolve(typed, game.settings, "setting")
+                if name not in game.settings:
+                    raise unknown_setting(name, game.settings, game.headings)
                 if other := game.settings[name].fixed_part:
                     raise ExactOddsError(
                         f"{name} takes only dice, so it cannot be n.", f"Make {other} n instead."
@@ -272,7 +289,7 @@ def _given(game: Game, settings: Mapping[str, Any] | None, *, allows_n: bool) ->
             elif name in game.settings:
                 given[name] = checked(name, game.settings[name], value)
             elif name in game.own_names or isinstance(number := value_of(value, name), str):
-                raise words.unknown(name, game.settings, "setting")
+                raise unknown_setting(name, game.settings, game.headings)
             else:
                 given[name] = number
     return given
@@ -308,12 +325,24 @@ def _check_dice_matter(game: Game, measured: Node) -> None:
     )
     if has_dice(measured) or any(_varies(game, Name(name), changing) for name in asked):
         return
-    figures = [*filter(lambda name: _varies(game, Name(name), changing), game.results)]
-    figures += [name for name in (game.main_count.name, *game.symbols) if name not in figures]
     cause = "No die can change that"
     if len(names) == 1 and names[0] in game.settings:
         cause = f"{names[0]} is a setting, which no die can change"
-    raise ExactOddsError(f"{cause}.", f"Ask for one of: {words.shorten(', '.join(figures), 300)}.")
+    raise ExactOddsError(f"{cause}.", _ask_for(_figures(game)))
+
+
+def _figures(game: Game, variables: Iterable[str] = ()) -> list[str]:
+    """What is worth measuring: the results and any of `variables` that vary, and the symbols."""
+    changing = _changed_by_play(game)
+    results, others = (
+        [name for name in names if _varies(game, Name(name), changing)]
+        for names in (game.results, variables)
+    )
+    return list(dict.fromkeys([*results, game.main_count.name, *game.symbols, *others]))
+
+
+def _ask_for(figures: Iterable[str]) -> str:
+    return f"Ask for one of: {words.shorten(', '.join(figures), 300)}."
 
 
 def _changed_by_play(game: Game) -> set[str]:

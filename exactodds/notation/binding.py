@@ -27,7 +27,7 @@ from exactodds.sentences import Input, say
 from exactodds.text import words
 
 
-class _Undefined(ExactOddsError):
+class UndefinedError(ExactOddsError):
     name = ""
 
 
@@ -52,7 +52,7 @@ def bind(node: Node, meaning: Callable[[str], Node]) -> Node:
             return _folded(Apply(node.operator, tuple([visit(x, local) for x in node.operands])))
         try:
             bound = rebuilt(node, lambda child: visit(child, local))
-        except _Undefined as error:
+        except UndefinedError as error:
             if isinstance(node, Draw) and Name(error.name) in (each.first for each in node.cards):
                 raise _unnumbered(error.name) from None
             raise
@@ -160,7 +160,7 @@ def undefined(name: str, known: Collection[str]) -> ExactOddsError:
         hint = say("Give it a value with ", Input("settings", {words.shorten(name, 20): 3}), ".")
         if 0 < len(known) <= 30:
             hint += f" The names here are: {', '.join(known)}."
-    error = _Undefined(f"Unknown name {words.quote(name)}.", hint)
+    error = UndefinedError(f"Unknown name {words.quote(name)}.", hint)
     error.name = name
     return error
 

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from exactodds.core.numerals import Number
-from exactodds.errors import at_field
+from exactodds.errors import ExactOddsError, at_field
 from exactodds.notation.binding import bind, undefined
 from exactodds.notation.syntax import Constant, Name, Node
+from exactodds.sentences import Question, first_of, say
 from exactodds.text import words
 
 
@@ -15,6 +16,8 @@ class Variables(NamedTuple):
     free: Collection[str] = ()
     # The names that stand for the letter n.
     as_n: Collection[str] = ()
+    # A game's settings, by their folded titles and headings.
+    headings: Mapping[str, str] = {}
 
     @property
     def names(self) -> list[str]:
@@ -41,4 +44,18 @@ class Variables(NamedTuple):
             if name not in known and name not in read:
                 choices = dict.fromkeys([*known, *filter(None, read)])
                 with at_field(f"settings.{name}"):
-                    raise words.unknown(name, choices, "setting")
+                    raise unknown_setting(name, choices, self.headings)
+
+
+def unknown_setting(name: str, known: words.Names, headings: Mapping[str, str]) -> ExactOddsError:
+    """A heading is suggested and not accepted, as one such as T may be meant as a variable."""
+    error = words.unknown(name, known, "setting")
+    if meant := headings.get(words.fold(words.spaced(name))):
+        return ExactOddsError(error.cause, f"Did you mean {words.quote(meant)}?")
+    if len(known) <= words.MOST_LISTED:
+        return error
+    shown = say("For the game's settings, see ", Question("games show"), ".")
+    listed = f"Choose from: {words.shorten(', '.join(known), 600)}."
+    return ExactOddsError(
+        error.cause, say(error.fix, " " if error.fix else "", first_of(shown, listed))
+    )

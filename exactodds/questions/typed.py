@@ -8,7 +8,7 @@ from typing import TypeAlias, TypeVar
 from exactodds import limits
 from exactodds.core.numerals import Number, simplest
 from exactodds.errors import ExactOddsError
-from exactodds.games.settings import without_plus
+from exactodds.games.settings import advice_on_switch, without_plus
 from exactodds.sentences import Input, say
 from exactodds.text import words
 
@@ -63,6 +63,8 @@ def _part(part: str, text: str, field: str) -> Number | range:
     else:
         cause = f"{words.quote(text)} cannot be read."
         fix = "Give a number (2, 1/2), a range (1..6) or a list (1,2,4)."
+        if field.startswith("settings."):
+            fix = advice_on_switch(part) or fix
     raise ExactOddsError(say(Input(words.shorten(field)), ": ", cause), fix, field=field)
 
 

@@ -205,9 +205,14 @@ def report(
     is_tabular = rolls or numbers or verdicts or plays or fights
     formulas = [] if is_tabular else _formula_blocks(grid)
     if not (is_tabular or formulas):
+        kinds = words.listing(dict.fromkeys(type(cell).__name__ for cell in grid.cells))
+        is_n_free = any(isinstance(cell, Verdict) and n_is_free(cell) for cell in grid.cells)
         raise ExactOddsError(
             "A grid shows numbers, numeric rolls, formulas, or verdicts on a given number of dice.",
-            "If n is free, give it a value or a range too.",
+            "If n is free, give it a value or a range too."
+            if is_n_free
+            else f"These cells are of type {kinds}. Return one of those kinds for every cell, or "
+            "read the grid's cells yourself.",
         )
     reports = [] if numbers else [report_of(cell) for cell in grid.cells]
     places = [[_label(value) for value in point] for point in grid.points]

@@ -13,7 +13,7 @@ from exactodds.errors import ExactOddsError
 
 Names = Collection[str]
 
-_LISTED = 30
+MOST_LISTED = 30
 _COMPARED = 2000
 _TRANSATLANTIC = (("fence", "fense"), ("armour", "armor"), ("colour", "color"), ("grey", "gray"))
 # Control codes, line breaks, changes of writing direction, and what is not a character at all.
@@ -126,7 +126,7 @@ def unknown(typed: str, names: Names, kind: str) -> ExactOddsError:
     fixes = [f"Did you mean {quote(close)}?" for close in nearest(typed, names)]
     if not names:
         fixes.append("There are none here.")
-    elif len(names) <= _LISTED:
+    elif len(names) <= MOST_LISTED:
         fixes.append(f"Choose from: {', '.join(names)}.")
     return ExactOddsError(f"Unknown {kind} {quote(typed)}.", " ".join(fixes))
 

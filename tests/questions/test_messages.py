@@ -78,3 +78,63 @@ def test_a_colon_in_a_pasted_label_does_not_name_the_option(run):
 def test_play_refuses_a_pool_that_is_not_text():
     with pytest.raises(eo.ExactOddsError, match="Expected notation such as '3d6', not 5"):
         eo.play(5)
+
+
+@pytest.mark.parametrize(
+    ("game", "flags", "ending"),
+    [
+        ("warhammer-40k", "--set bs=3+", "Unknown setting 'bs'. Did you mean 'skill'?"),
+        ("warhammer-40k", "--set d=d6", "Did you mean 'damage'?"),
+        ("dnd-5e", "--set attack-bonus=3", "Did you mean 'bonus'?"),
+        ("warhammer-40k", "--set zzz=3", "see 'exactodds games show'."),
+        ("warhammer-40k", "--set ap=1", "-6 to 0. Did you mean -1?"),
+        ("warhammer-40k", "--set ap=7", "min and max in a game file."),
+        ("dnd-5e", "--set ac=16 bonus=6", "--set ac=16 --set bonus=6."),
+        ("dnd-5e", "--set=ac=16, bonus=6 extra=1", "--set ac=16 --set bonus=6 --set extra=1."),
+        ("dnd-5e", "--set ac=15,16,bonus=6", "--set ac=15,16 --set bonus=6."),
+        ("dnd-5e", "--set advantage=true", "Write 1 for yes, or 0 for no."),
+        ("dnd-5e", "--profile a:advantage=No --case a", "Write 1 for yes, or 0 for no."),
+        ("dnd-5e", "--of miss", "'miss'. Ask for one of: damage, natural, critical, hit, dealt."),
+    ],
+)
+def test_a_slip_in_a_game_is_given_its_fix(run, game, flags, ending):
+    assert " ".join(run.refusal("odds", "--game", game, *flags.split()).split()).endswith(ending)
+
+
+@pytest.mark.parametrize("of", ["kills>=3", "kills>=models"])
+def test_an_unknown_result_is_not_taken_for_a_setting(run, of):
+    refusal = run.refusal("odds", "--game", "warhammer-40k", "--of", of)
+    assert "slain" in refusal
+    assert "skill" not in refusal
+
+
+def test_a_name_beside_a_result_may_be_a_variable(run):
+    asked = ["odds", "--game", "warhammer-40k", "--set", "attacks=1", "--of", "slain >= t"]
+    assert "--set t=3" in run.refusal(*asked)
+    assert run.json(*asked, "--set", "t=0")["mean"] == "1"
+
+
+@pytest.mark.parametrize("roll", ["d6ro=1", "D6ro=1", "a==1"])
+def test_a_roll_after_a_setting_is_still_a_roll(run, roll):
+    assert run.text("odds", "--set", "a=1", roll, "+", "a")
+
+
+def test_a_file_given_as_a_roll_is_sent_to_anydice(run, tmp_path):
+    (path := tmp_path / "p.txt").write_text("output 3d6")
+    assert "'exactodds anydice FILE'" in " ".join(run.refusal("odds", path).split())
+
+
+def test_a_game_file_is_told_how_to_write_a_choice(game_file):
+    game = game_file(EMBER + 'haul = "if burn < 2 then hit else 0"')
+    with pytest.raises(eo.ExactOddsError, match="'a if c else b'"):
+        eo.load_game(game)
+
+
+def test_a_roll_for_a_setting_is_asked_for_as_text():
+    with pytest.raises(eo.ExactOddsError, match='as text, such as "d8"'):
+        eo.odds(game="dnd-5e", settings={"weapon": eo.d(8)})
+
+
+def test_a_grid_of_text_is_not_blamed_on_n():
+    with pytest.raises(eo.ExactOddsError, match="cells are of type str"):
+        eo.render(eo.grid(lambda n: "keep", n=[2, 3]))
