@@ -225,9 +225,8 @@ def _of_a_game(question: PlayRequest, game: Game, rules: Rerolls) -> Prepared | 
     given = as_values(
         {name: values[typed] for typed, name in named.items() if name and name in own}
     )
-    if rules.turns:
-        game = replace(game, steps=(_rerolling(rules), *game.steps))
-    setup = set_up(game, {typed: n for typed, n in values.items() if named[typed] not in given})
+    played = replace(game, steps=(_rerolling(rules), *game.steps)) if rules.turns else game
+    setup = set_up(played, {typed: n for typed, n in values.items() if named[typed] not in given})
     if (read := read_pool(text, setup, question.presets, question.dialect)) is None:
         return None
     setup, terms, written = read
