@@ -6,13 +6,14 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from exactodds.advice.position import Face, Shown, TypedFace
-from exactodds.advice.wording import NUMBER_NAMES
+from exactodds.advice.wording import NUMBER_NAMES, spoken
 from exactodds.core.numerals import Number, as_number, simplest
 from exactodds.core.symbols import Symbols
 from exactodds.errors import ExactOddsError
 from exactodds.games.faces import Alphabet, read_face
 from exactodds.games.model import Game
-from exactodds.games.steps import Choose, every_step
+from exactodds.games.steps import Choose, Set, every_step, steps_of
+from exactodds.notation.syntax import Dice
 from exactodds.sentences import Input, say
 from exactodds.text import words
 
@@ -80,11 +81,7 @@ def reader_of_numbers(dice: int, is_face_or_total: Callable[[int], bool]) -> Rea
 def reader_of_symbols(game: Game) -> Reader:
     def faces(items: Sequence[object], shown: Shown) -> list[TypedFace]:
         if not game.dice:
-            raise ExactOddsError(
-                f"{game.name} has no dice of its own to list.",
-                say("Say where play stands with ", Input("step"), ", and give what was rolled ")
-                + say("with ", Input("settings"), "."),
-            )
+            raise _no_dice_to_list(game)
         texts = [text for item in items if (text := str(item).strip())]
         if len(texts) == 1 and _is_several(texts[0], game):
             texts = words.rejoined(texts[0], game.symbols).split()
@@ -99,6 +96,20 @@ def reader_of_symbols(game: Game) -> Reader:
     choices = (step for step in every_step(game.steps) if isinstance(step, Choose))
     names = {words.lower(option.name) for step in choices for option in step.options}
     return Reader(faces, {name for name in names if not _is_a_face(name, game)}, game.symbols)
+
+
+def _no_dice_to_list(game: Game) -> ExactOddsError:
+    sets, fix = steps_of(Set, game.steps), say("Leave out ", Input("rolled"))
+    # Play wears down a setting either in place, or in a variable that starts as its copy.
+    worn = {name for step in sets for name in (step.name, step.value.text.strip())}
+    if names := words.shorten(words.listing(filter(worn.__contains__, game.settings)), 200):
+        fix += say(f", work out what the roll did, and give what is left of {names} with ")
+        fix += say(Input("settings"))
+    # A roll can be given only where a variable holds it as it fell.
+    if held := [step.name for step in sets if type(step.value.node) is Dice]:
+        fix += say(". Or say where play stands with ", Input("step"), ", and set what was rolled: ")
+        fix += words.shorten(words.listing(dict.fromkeys(held), "or"), 200)
+    return ExactOddsError(f"{game.name} has no dice of its own to list.", fix + ".")
 
 
 def _number(given: object, shown: Shown, example: str = "the faces as in 1,2,3,5,5") -> Number:
@@ -123,9 +134,15 @@ def _meanings(text: str, game: Game) -> tuple[Face, ...]:
     except ExactOddsError:
         typed = "_" + "_".join(words.lower(text).split())
         ending = [Symbols(**{s: 1}) for s in game.symbols if f"_{s}".endswith(typed)]
-        if not (joined or ending):
+        if joined or ending:
+            return tuple(joined or ending)
+        if not re.fullmatch(r"[-+0-9\s]+", text):
             raise
-        return tuple(joined or ending)
+    sides = (f"{d.name} shows {spoken([*dict.fromkeys(d.faces)])}" for d in game.dice.values())
+    raise ExactOddsError(
+        f"{words.quote(text)} is not a face: {words.shorten('; '.join(sides), 300)}.",
+        "Give one face for each die, with commas between.",
+    )
 
 
 def _is_several(text: str, game: Game) -> bool:

@@ -8,14 +8,14 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, takewhile
 from math import inf
 from typing import NamedTuple, TypeAlias
 
 from exactodds import limits
 from exactodds.advice import wording
 from exactodds.advice.actions import action_of
-from exactodds.advice.position import Lying, Shown
+from exactodds.advice.position import Action, Lying, Shown
 from exactodds.advice.table import Slot, misfit, placed, placings
 from exactodds.advice.values import Found, Values
 from exactodds.core.distribution import Distribution, table_of
@@ -81,6 +81,7 @@ class Search:
         if step is None and not self._given and (first := self._first_roll()):
             return [first]
         found = self._fitting(step, self._has_values)
+        self._check_values_matter(step, found)
         if self._given and not found:
             near = self._fitting(step, self._is_in_loops)
             found = [Found(self._values.put(start, self._given), dice) for start, dice in near]
@@ -114,15 +115,23 @@ class Search:
         Play goes no further than the player's first choice after one roll.
         """
         taken, before = self._shown.taken, {self._counts(values) for _, values in starts}
+        # Each choice that the advice made, as its options with the advised one first.
+        advised: list[list[Action]] = []
+        seen: list[tuple[Start, _Trail]] = []
 
         def choose(step: Offer | Select, state: State, trail: _Trail) -> Sequence[Hashable] | None:
             if trail.choices < len(taken) and not trail.has_rolled:
                 return self._as_named(step, state, trail)
             if trail.has_rolled or step.by_opponent:
                 return None if step.by_opponent else ()
-            return [run.choice(run.program.state_of(step, self._program.named(state)))]
+            values = self._program.named(state)
+            best = run.choice(run.program.state_of(step, values))
+            options = sorted(self._program.choices(state), key=lambda option: option != best)
+            advised.append([action_of(self._script, step, each, values) for each in options[:2]])
+            return [best]
 
         def has_moved(start: Start, trail: _Trail) -> bool:
+            seen.append((start, trail))
             has_changed = trail.has_rolled or trail.counts not in before
             return trail.choices >= len(taken) if taken else has_changed
 
@@ -130,11 +139,37 @@ class Search:
             return found
         if not self._tables:
             raise self._shown.refusal("nothing more is rolled or chosen here.", "Leave it out.")
-        way = "those options" if taken else "the advice"
-        error = misfit(self._shown, self._tables.values()) or self._shown.refusal(
-            f"play cannot come to that by {way} and one roll.", "List the kept dice too."
+        raise self._cannot_follow(advised, seen)
+
+    def _cannot_follow(
+        self, advised: Sequence[Sequence[Action]], seen: Sequence[tuple[Start, _Trail]]
+    ) -> ExactOddsError:
+        """Why the faces are none that `after` has seen, with options that could come before."""
+        shown, points = self._shown, self._script.points
+        way, names = "those options" if shown.taken else "the advice", [*shown.taken]
+        names += [wording.name_of(options[0]) for options in advised]
+        if advised and shown.faces and not any(trail.has_rolled for _, trail in seen):
+            advice = ", then ".join(wording.said(options[0]) for options in advised)
+            error = shown.refusal(f"no dice are rolled, as the advice was to {advice}.")
+            # To keep other dice rolls none either, so the example changes another kind of choice.
+            if others := [n for n, options in enumerate(advised) if options[0].verb != "keep"]:
+                names[len(shown.taken) + others[-1] :] = [wording.name_of(advised[others[-1]][1])]
+            return shown._replace(taken=()).unless_otherwise(
+                error, " then ".join([*names, "FACES"])
+            )
+        thrown = [(points[start.mark or 0].when, t.counts) for start, t in seen if t.has_thrown]
+        rolled = {counts for when, counts in thrown if when == "rolled"}
+        most = max(map(sum, rolled), default=0)
+        is_cleared = any(not (any(trail.counts) or trail.has_rolled) for _, trail in seen)
+        if are_all_new := is_cleared and 0 < most == max(sum(counts) for _, counts in thrown):
+            tables = [self._slots(sizes) for sizes in dict.fromkeys(map(self._sizes, rolled))]
+        else:
+            tables = [*self._tables.values()]
+        error = misfit(shown, tables, are_all_new=are_all_new) or shown.refusal(
+            f"play cannot come to that by {way} and one roll.",
+            "Check the faces." if are_all_new else "List the kept dice too.",
         )
-        raise self._shown.unless_otherwise(error, "keep all then FACES")
+        return shown.unless_otherwise(error, " then ".join([*(names or ["OPTION"]), "FACES"]))
 
     def most_dice(self, step: str | None) -> list[Slot]:
         """The most dice of each kind at a step; else at the first choice with dice, or the end."""
@@ -278,6 +313,26 @@ class Search:
         if error := misfit(self._shown, tables):
             raise error
 
+    def _check_values_matter(self, step: str | None, found: Sequence[Found]) -> None:
+        """Refuse a variable that play will not read, unless it can tell how play came here."""
+        names = [name for name in self._given if name in self._task.setup.game.variables]
+        if found:
+            steps = s.every_step(self._task.setup.steps)
+            earlier = takewhile(lambda e: not (isinstance(e, s.Named) and e.name == step), steps)
+            names = [*{*names} - {each.name for each in earlier if isinstance(each, s.Set)}]
+        if not (names and (near := [at for at, _ in self._fitting(step, self._is_in_loops)])):
+            return
+        program = self._task.program(entries={start.mark for start in near})
+        read = {n for at in near for n in program.named(program.first_state(at.values, at.mark))}
+        for name in sorted({*names} - read):
+            values = {self._values.at(start, name) for start in near}
+            if self._given[name] not in values or (found and len(values) == 1):
+                kept = words.listing(sorted(read & self._values.names.keys()))
+                raise self._shown.error(
+                    f"Play from here does not read this value of {name}, so it changes nothing.",
+                    "Leave it out" + (f"; what counts here is {kept}." if kept else "."),
+                )
+
     def _has_values(self, start: Start) -> bool:
         return all(self._values.at(start, name) == n for name, n in self._given.items())
 
@@ -289,12 +344,16 @@ class Search:
 
     def _placed(self, counts: _Counts) -> tuple[Lying, ...] | None:
         dice = self._dice(counts)
-        sizes = tuple(sum(die.kind == kind.name for die in dice) for kind in self._heaps.kinds)
+        sizes = self._sizes(counts)
         slots = self._tables.setdefault(sizes, self._slots(sizes))
         if self._shown.faces is None:
             return dice
         typed = placed(self._shown, slots)
         return typed if typed is not None and Counter(typed) == Counter(dice) else None
+
+    def _sizes(self, counts: _Counts) -> tuple[int, ...]:
+        kinds = Counter(die.kind for die in self._dice(counts))
+        return tuple(kinds[kind.name] for kind in self._heaps.kinds)
 
     def _counts(self, values: Mapping[str, Number]) -> _Counts:
         return tuple(int(values.get(h.name, 0) + values.get(h.spent, 0)) for h in self._heaps)

@@ -87,16 +87,24 @@ def placings(typed: Sequence[TypedFace], slots: Sequence[Slot]) -> list[tuple[Ly
     return ways.get(tuple(room), [])
 
 
-def misfit(shown: Shown, tables: Collection[Sequence[Slot]]) -> ExactOddsError | None:
+def misfit(
+    shown: Shown, tables: Collection[Sequence[Slot]], *, are_all_new: bool = False
+) -> ExactOddsError | None:
     """Why the faces shown fit none of these tables of dice; None if they fit one."""
     typed = shown.faces
     if typed is None or not tables or any(placings(typed, slots) for slots in tables):
         return None
     if not (sized := [slots for slots in tables if len(slots) == len(typed)]):
-        there = words.listing(dict.fromkeys(map(_described, sorted(tables, key=len))), "or")
+        gives = say(shown.mention(), f" gives {words.counted(len(typed), 'face')}, but ")
+        if are_all_new and len(sizes := {len(slots) for slots in tables}) == 1:
+            rolled = words.counted(sizes.pop(), "die is", "dice are")
+            return shown.error(
+                gives + f"{rolled} rolled.", "Give only the dice just rolled, with commas between."
+            )
+        tables = sorted([slots for slots in tables if slots] or tables, key=len)
+        there = words.listing(dict.fromkeys(map(_described, tables)), "or")
         return shown.error(
-            say(shown.mention(), f" gives {words.counted(len(typed), 'face')}, ")
-            + f"but the dice on the table are {words.shorten(there, 300)}.",
+            gives + f"the dice on the table are {words.shorten(there, 300)}.",
             "Give one face for each die, with commas between.",
         )
     kinds = {slot.kind: slot for slots in sized for slot in slots}.values()

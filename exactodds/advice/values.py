@@ -9,6 +9,7 @@ from exactodds.advice.table import ambiguous
 from exactodds.core.numerals import Number, as_whole, brief
 from exactodds.errors import ExactOddsError
 from exactodds.games.compile import Script
+from exactodds.games.pools import setting_to_roll
 from exactodds.games.solving import Run, Start, Task
 from exactodds.games.steps import names_spent
 from exactodds.notation.binding import assignments
@@ -148,12 +149,20 @@ def _missing(
 def _asking_for(missing: Mapping[str, Number], run: Run, shown: Shown) -> ExactOddsError:
     if not missing:
         return shown.error("The answer depends on how play came here.", "Give ", _IN_TURN, ".")
-    game = run.task.setup.game
+    setup = run.task.setup
+    game = setup.game
     # A setting is a value at the start of play, so what is left of one goes beside the dice.
     example = shown.mention("..., " * bool(shown.faces) + assignments(missing.items()))
     if shown.field == "rolled" and {*missing} <= {*game.variables, *game.symbols}:
         example = Input("settings", missing)
+    is_given = missing.keys() <= setup.given.keys()
+    why = "play may have changed since the start" if is_given else "the dice do not show"
+    opening = say("Say")
+    if shown.field == "rolled" and shown.faces and not run.task.script.first_dice:
+        setting = setting_to_roll(game, len(shown.faces))
+        if any(setup.start.get(name, n) != n for name, n in setting.items()):
+            opening = say("To start at this roll, add ", Input("settings", setting), ". Or say")
     return shown.error(
-        f"The answer depends on {words.listing(missing)}, which the dice do not show.",
-        say("Say how things stand, as in ", example, "; or give ", _IN_TURN, "."),
+        f"The answer depends on {words.listing(missing)}, which {why}.",
+        say(opening, " how things stand, as in ", example, "; or give ", _IN_TURN, "."),
     )

@@ -56,3 +56,20 @@ def test_a_second_attack_meets_the_defenders_who_are_left():
     )
     both = eo.odds("with attackers=2 then with attackers=3", game="risk", settings={"defenders": 4})
     assert both.mean() == expected
+
+
+def test_faces_are_refused_with_the_armies_to_set(run):
+    said = " ".join(run.refusal("play", "--game", "risk", "--rolled", "6,3,2").split())
+    assert "what is left of attackers and defenders with --set" in said and "--step" not in said
+
+
+@pytest.mark.parametrize("won", [0, 2])
+def test_a_value_that_the_next_round_overwrites_is_refused(won):
+    with pytest.raises(eo.ExactOddsError, match="does not read this value of won"):
+        eo.play(game="risk", step="each round", settings={"won": won})
+
+
+def test_a_battle_resumes_from_the_armies_that_are_left():
+    left = {"attackers_left": 2, "defenders_left": 1}
+    expected = sum(p for (_, defenders), p in endings(2, 1).items() if not defenders)
+    assert eo.play(game="risk", step="each round", settings=left).score == expected
