@@ -17,6 +17,7 @@ from exactodds.games.model import MainCount
 from exactodds.games.setup import Setup
 from exactodds.notation.syntax import Choice, Constant, Node
 
+ANYTHING_ELSE = "Anything else"
 WITHOUT_REROLLS = "without any reroll"
 
 
@@ -136,4 +137,4 @@ def chances_of(titles: Collection[str], places: Callable[[], Distribution]) -> d
     roll = places()
     chances = {title: roll.exactly(place) for place, title in enumerate(titles)}
     rest = roll.exactly(len(chances))
-    return chances | {"Anything else": rest} if rest else chances
+    return chances | {ANYTHING_ELSE: rest} if rest else chances

@@ -6,7 +6,7 @@ from typing import Any
 
 from exactodds.advice import wording
 from exactodds.advice.best_play import BestPlay, findings_of
-from exactodds.advice.policy import Findings, Moment, TokenWorth
+from exactodds.advice.policy import ANYTHING_ELSE, Findings, Moment, TokenWorth
 from exactodds.advice.position import Action
 from exactodds.core.extent import statistics
 from exactodds.core.numerals import decimal, unsigned
@@ -45,8 +45,8 @@ def _lead_before_rolling(found: Findings) -> list[str]:
     score = figure(found, found.score)
     if baseline is None:
         dice = "" if found.position is None else " from these dice"
-        return [f"The {what}{dice} is {score}.", "There is nothing to choose."]
-    lead = [f"{start} the {what} is {score}."]
+        return [f"The {what}{dice} is {score}.", *_certain(found), "There is nothing to choose."]
+    lead = [f"{start} the {what} is {score}.", *_certain(found)]
     if found.position is not None:
         lead.append("There is nothing to choose before the next roll.")
     if found.score == baseline.score:
@@ -57,6 +57,13 @@ def _lead_before_rolling(found: Findings) -> list[str]:
         *lead,
         f"The choices {verb} {gap}: it is {figure(found, baseline.score)} {baseline.how}.",
     ]
+
+
+def _certain(found: Findings) -> list[str]:
+    """The named outcome that the dice have settled, as a bare 0 does not say what happened."""
+    chances = found.named_outcomes() if found.position and not found.outcomes().cutoff else {}
+    sure = (name for name, chance in chances.items() if chance == 1 and name != ANYTHING_ELSE)
+    return [f"The outcome is {words.quote(name)}." for name in sure]
 
 
 def _only_if(found: Findings, action: Action, worth: TokenWorth | None) -> list[str]:

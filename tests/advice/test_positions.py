@@ -122,7 +122,7 @@ def test_a_step_of_free_rerolls_asks_for_its_turns(run, game_file):
 
 def test_to_keep_the_only_die_is_no_choice(run):
     answer = run.json("play", "--game", "blood-bowl", "--rolled", "pow")
-    assert (answer["baseline"], answer["summary"][1]) == (None, "There is nothing to choose.")
+    assert (answer["baseline"], answer["summary"][2]) == (None, "There is nothing to choose.")
 
 
 def test_the_crib_and_the_table_are_of_one_policy(run):

@@ -125,3 +125,54 @@ def test_the_crib_sheet_is_best_play_wherever_any_play_can_lead(run):
                 own = (each[2:] for each in exceptions if each[:2] == (left, largest))
                 pick = next((then for when, then in own if holds(when, pot=pot)), largest)
                 assert worth(*after[pick]) == max(worth(*each) for each in after.values())
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        ["play", "2 farkle", "--set", "pot=1000"],
+        ["play", "2 farkle", "--rolled", "2,3", "--set", "left=2"],
+        ["play", "2 farkle", "--rerolls", 1],
+        ["odds", "2 farkle"],
+        ["odds", "2 farkle then 3 farkle"],
+        ["compare", "2 farkle", "3 farkle"],
+        ["swap", "2 farkle", "--game", "farkle"],
+        ["fight", "2 farkle", "--health", 500],
+    ],
+)
+def test_a_pool_is_refused_with_the_setting_to_use(run, question):
+    said = " ".join(run.refusal(*question).split())
+    assert "Leave the pool out, and give --game farkle" in said and "--set left=2" in said
+
+
+FIRST = ["--rolled", "1,5,2,2,3,6"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["--rolled", "4,4,4,2,5", "--set", "pot=100"], "add --set left=5"),
+        ([*FIRST, "--next", "1,4,4,4,2,5"], "5 dice are rolled. Give only the dice just rolled"),
+        ([*FIRST, "--next", "4,4,4,2,5", "--next", "1,2"], "4, 4, 4 and 5, then bank"),
+        (["--rolled", "44425"], "shows 1, 2, 3, 4, 5 or 6. Give one face for each die, with comma"),
+        (["--rolled", "1,2,3,4,5,7"], "'7' is not a face: farkle shows 1, 2, 3, 4, 5 or 6"),
+    ],
+)
+def test_a_refusal_in_mid_turn_gives_the_fix(run, arguments, said):
+    assert said in " ".join(run.refusal("play", "--game", "farkle", *arguments).split())
+
+
+@pytest.mark.parametrize(
+    ("earlier", "wrong", "faces", "pot"),
+    [([], "1,4,4,4,2,5", (2, 3, 4, 6, 1), 100), (["--next", "4,4,4,2,5"], "1,2", (1,), 550)],
+)
+def test_the_options_that_a_refusal_suggests_can_be_taken(run, earlier, wrong, faces, pot):
+    question = ["play", "--game", "farkle", *FIRST, *earlier, "--next"]
+    options = re.search('"(.*)FACES"', " ".join(run.refusal(*question, wrong).split()))[1]
+    answer = run.json(*question, options + ",".join(map(str, faces)))
+    assert F(answer["score"]) == F(str(recursion()[0](pot + 100, len(faces) - 1 or 6)))
+
+
+def test_a_bust_is_named_in_the_opening_lines(run):
+    answer = run.json("play", "--game", "farkle", "--rolled", "2,3,4,6,6,2")
+    assert answer["summary"][1] == "The outcome is 'Farkle: the pot is lost'."
