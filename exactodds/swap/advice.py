@@ -148,7 +148,8 @@ def _trade(swap: Swap, trade: Trade, *, with_break_even: bool) -> str:
         sentence += (
             f" {'On its own, it' if len(swap.trades) > 1 else 'It'} pays if {one(game, effect)} "
             f"is worth more than {worth(game, trade.break_even, trade.unit)}"
-            f"{', on top of what the goal gets from it' if trade.is_extra else ''}."
+            f"{', on top of what the goal gets from it' if trade.is_extra else ''}"
+            f"{wording.AS_FOR_THE_GOAL if swap.chances.has_choices else ''}."
         )
     return sentence + also
 

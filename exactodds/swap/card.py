@@ -27,7 +27,7 @@ from exactodds.swap.options import swaps
 from exactodds.swap.subject import option_title
 from exactodds.swap.survey import Mix, Survey
 from exactodds.swap.trades import swap_of
-from exactodds.swap.wording import facts
+from exactodds.swap.wording import PLAYED_FOR_EACH, facts
 from exactodds.text import words
 
 # A page holds this many rows, and a table's headings take as much room as so many.
@@ -61,13 +61,12 @@ def _example(survey: Survey) -> Paragraph:
     game, axis = survey.game, survey.axis
     pools = [each for mix, each in survey.mixes.items() if len(mix) <= 2] or [survey.pools]
     pool, value = pools[-1][len(pools[-1]) // 2], axis.values[0]
-    rolls = survey.counts(pool, value)
     first, second, *_ = card_odds.needs(survey, tuple(die for die, _ in pool), value)
-    need = second if rolls[KEEP].at_least(second) >= Fraction(1, 10) else first
+    need = second if survey.reaching(pool, value, second)[KEEP] >= Fraction(1, 10) else first
     chances = [
-        f"{percent(roll.at_least(need), 0)} "
+        f"{percent(chance, 0)} "
         + ("if you keep them" if option == KEEP else f"with {option_title(game, option)}")
-        for option, roll in rolls.items()
+        for option, chance in survey.reaching(pool, value, need).items()
     ]
     when = f", {survey.said(axis.name, [value])}," if axis.name else ""
     return Paragraph(
@@ -88,6 +87,7 @@ def _how_to_read(survey: Survey, guessed: bool) -> Iterator[Block]:
         f"3+ means {game.main_count.counted(3)} or more. "
         "A column that would be under 1% throughout is left out."
     )
+    text += f" {PLAYED_FOR_EACH}." if survey.has_choices else ""
     text += f" Assumed: {_assumed(survey, assumed)}." if assumed else ""
     text += f" The figures rest on {stand_in_word(game)} faces." if guessed else ""
     yield Paragraph(text)

@@ -6,7 +6,6 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from exactodds import limits
-from exactodds.core.distribution import Distribution
 from exactodds.core.numerals import Number, fixed, is_short, percent
 from exactodds.games.model import KEEP, Die, Shown
 from exactodds.games.pools import GamePool, described
@@ -17,12 +16,12 @@ from exactodds.swap.dangers import is_a_danger
 from exactodds.swap.subject import option_title
 from exactodds.swap.survey import Axis, Survey
 from exactodds.swap.trades import swap_of
-from exactodds.swap.wording import POINTS, needing, one, priced, worth
+from exactodds.swap.wording import AS_FOR_THE_GOAL, POINTS, needing, one, priced, worth
 from exactodds.text import words
 
 _SWAP_FILL, _KEEP_FILL = 1, 2
 _EXAMPLE_DICE = 3
-_NEARLY_ALL = Fraction(999, 1000)
+_UNLIKELY = Fraction(1, 1000)
 
 
 class _Shift(NamedTuple):
@@ -58,11 +57,18 @@ def panel(survey: Survey, die: Die) -> Panel:
     )
 
 
-def _needs(*rolls: Distribution) -> range:
-    """Every number that a roll can reach; of an endless one, all but the least likely."""
-    tops = [roll.quantile(_NEARLY_ALL) if roll.highest is None else roll.highest for roll in rolls]
-    limits.check("the swap card", time=floor(max(tops)) * limits.MILLISECOND)
-    return range(1, floor(max(tops)) + 1)
+def _needs(survey: Survey, pool: GamePool, value: Number, option: str) -> range:
+    """Every number that keeping or the option can reach; if endless, all but the least likely."""
+    rolls = [survey.counts(pool, value)[name] for name in (KEEP, option)]
+    tops = [
+        roll.quantile(1 - _UNLIKELY) if roll.highest is None else roll.highest for roll in rolls
+    ]
+    top = floor(max(tops))
+    limits.check("the swap card", time=top * limits.MILLISECOND)
+    # Play for the goal may never go as high as other play can.
+    while max(map(survey.reaching(pool, value, top + 1).__getitem__, (KEEP, option))) > _UNLIKELY:
+        top += 1
+    return range(1, top + 1)
 
 
 class _Advice:
@@ -83,12 +89,13 @@ class _Advice:
         self._unit = next((t.unit or POINTS for t in self._trades if t.break_even_range), POINTS)
         self._effect = one(self._game, die.effect) if die.effect else ""
         self._by_need = [
-            (need, _Shift(pool, value, rolls[KEEP].at_least(need), rolls[die.name].at_least(need)))
+            (need, _Shift(pool, value, chances[KEEP], chances[die.name]))
             for pool in self._pools
             for value in survey.axis.values
-            for rolls in [survey.counts(pool, value)]
-            for need in _needs(rolls[KEEP], rolls[die.name])
+            for need in _needs(survey, pool, value, die.name)
+            for chances in [survey.reaching(pool, value, need)]
         ]
+        self._proviso = AS_FOR_THE_GOAL if survey.has_choices else ""
 
     def to_swap(self) -> Iterator[Reason]:
         if self._evens:
@@ -110,9 +117,8 @@ class _Advice:
         least = min((least for least, _ in self._evens), default=0)
         if least >= Fraction(1, 100):
             bound = self._rounded(least, self._unit, up=False)
-            yield Reason(
-                f"If {self._effect} is worth less than {bound}.", "That holds for every pool."
-            )
+            detail = f"That holds for every pool{self._proviso}."
+            yield Reason(f"If {self._effect} is worth less than {bound}.", detail)
 
     def never(self, other: str) -> Reason:
         many = self._game.main_count.many
@@ -134,7 +140,7 @@ class _Advice:
             gives += f", which pays if it {enough}" if most > 0 else ""
         else:
             case = f"{self._effect} {enough}" if most > 0 else f"you can use {self._effect}"
-        detail = f"{gives}. On average the swap costs {costs}."
+        detail = f"{gives}. On average the swap costs {costs}{self._proviso}."
         if survey.ranks_options and most > 0 and len(set(self._evens)) > 1:
             detail += " In some pools it pays at a lower worth."
         return Reason(f"If {case}.", detail)

@@ -89,7 +89,7 @@ def _count_columns(survey: Survey, mix: Mix) -> Iterator[_Column]:
         heading = subject, survey.said(axis.name, [value])
         rolls = {pool: survey.counts(pool, value) for pool in pools}
         for need in needs(survey, mix, value):
-            chances = {p: {o: r.at_least(need) for o, r in rolls[p].items()} for p in pools}
+            chances = {pool: survey.reaching(pool, value, need) for pool in pools}
             yield _Column(*heading, f"{need}+", "need", chances)
         if _room(survey) >= _ROOM_FOR_A_MEAN:
             means = {p: {o: roll.mean() for o, roll in rolls[p].items()} for p in pools}
@@ -174,7 +174,7 @@ def records(survey: Survey) -> Records:
             trade = trades.get(option)
             figures = [
                 roll.mean(),
-                *map(roll.at_least, printed),
+                *(survey.reaching(pool, value, need)[option] for need in printed),
                 *(survey.shown(pool, v)[at].means[option] for v, at in further),
                 trade.break_even if trade else None,
                 *((trade and trade.break_even_range) or (None, None)),

@@ -8,6 +8,7 @@ from exactodds.reports.model import Cell, Figure, Marked, Row, Table
 from exactodds.sentences import Input, say
 from exactodds.swap.chances import Chances
 from exactodds.swap.subject import option_title
+from exactodds.swap.wording import PLAYED_FOR_EACH
 
 
 def chance_table(
@@ -28,6 +29,7 @@ def chance_table(
         [each.title, *(phrases.score(mean, each.is_chance) for mean in each.means.values())]
         for each in chances.shown
     ]
+    title = title or (PLAYED_FOR_EACH if chances.has_choices else "")
     if not chances.is_whole:
         title = say(title or "The chances", " (for other numbers, give ", Input("need"), ")")
     filled: list[Row] = [

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 from math import comb, prod
@@ -12,15 +13,13 @@ from exactodds.core.distribution import Distribution
 from exactodds.core.numerals import Number, as_number
 from exactodds.decisions.verdict import Verdict
 from exactodds.errors import ExactOddsError, TooLargeError
-from exactodds.games.evaluate import evaluate
 from exactodds.games.model import Die, Game, Setting
 from exactodds.games.pools import GamePool
 from exactodds.games.setup import Setup, set_up
 from exactodds.games.steps import Expression
 from exactodds.notation.binding import free_names
-from exactodds.notation.syntax import Name
 from exactodds.swap import trades
-from exactodds.swap.chances import ShownFigure, chances_of
+from exactodds.swap.chances import ShownFigure, chances_of_reaching, counts_of, shown_figures
 from exactodds.swap.options import swapped, swaps
 from exactodds.swap.wording import setting_is
 from exactodds.text import words
@@ -89,6 +88,7 @@ class Survey:
         self.conditions = {die: list(self._conditions(die)) for die in self.specials}
         self.verdicts: dict[tuple[GamePool, Number], Verdict] = {}
         self.counts, self.shown = cache(self._counts), cache(self._shown)
+        self.reaching = cache(self._reaching)
 
     @property
     def pools(self) -> list[GamePool]:
@@ -101,6 +101,10 @@ class Survey:
     @property
     def steps(self) -> int:
         return len(self.pools) * len(self.axis.values)
+
+    @property
+    def has_choices(self) -> bool:
+        return any(self.setup(self.axis.at(value)).has_choices for value in self.axis.values)
 
     @property
     def ranks_options(self) -> bool:
@@ -141,14 +145,16 @@ class Survey:
 
     def _counts(self, pool: GamePool, value: Number) -> dict[str, Distribution]:
         """The main count by option, at this value of the axis."""
-        setup = self.setup(self.axis.at(value))
-        count = setup.over_symbols(Name(self.game.main_count.name))
-        return {name: evaluate(setup, each, count) for name, each in self.options(pool).items()}
+        return counts_of(self.setup(self.axis.at(value)), self.options(pool))
+
+    def _reaching(self, pool: GamePool, value: Number, need: int) -> dict[str, Fraction]:
+        """Each option's best chance of `need` or more, at this value of the axis."""
+        setup, counts = self.setup(self.axis.at(value)), self.counts(pool, value)
+        return chances_of_reaching(setup, self.options(pool), counts, need)
 
     def _shown(self, pool: GamePool, value: Number) -> tuple[ShownFigure, ...]:
         """The game's further figures, at this value of the side."""
-        setup = self.setup(self.side.at(value))
-        return chances_of(setup, self.options(pool)).shown if setup.shown() else ()
+        return shown_figures(self.setup(self.side.at(value)), self.options(pool))
 
     def weigh(self, tick: Callable[[], None]) -> None:
         game = self.game

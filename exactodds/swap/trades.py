@@ -196,7 +196,9 @@ def weigh(setup: Setup, pool: GamePool, goal: Goal) -> Verdict:
         scores = {name: scored(roll) for name, roll in rolls.items()}
         bound = loosest(roll.cutoff for roll in rolls.values())
         for part in parts:
-            part()
+            # With choices, the chances take a solution for each need, and few callers read them.
+            if part is not parts.chances or not setup.has_choices:
+                part()
     swap = Swap(
         goal=goal.text,
         is_chance=is_yes_no(goal.node) if is_sure else goal.is_chance,

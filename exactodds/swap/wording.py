@@ -12,6 +12,9 @@ from exactodds.text import words
 
 # The unit of a break-even, if the goal is no sum with the priced result in it.
 POINTS = "points of the goal"
+# For a game with choices, where the figures depend on what is played for.
+PLAYED_FOR_EACH = "Each chance of a number is with best play for that number"
+AS_FOR_THE_GOAL = ", with each choice still made for the goal"
 
 _VALUES_SAID = 3
 _LARGEST_DENOMINATOR = 60
