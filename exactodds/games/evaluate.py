@@ -1,6 +1,6 @@
 """The one way from a setup, a pool and an expression to the expression's distribution."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from exactodds.core.numerals import Number
 from exactodds.core.origin import Cutoff
 from exactodds.core.reach import Reach, among
 from exactodds.decisions.working import Working
+from exactodds.errors import EndlessError
 from exactodds.games import steps as s
 from exactodds.games.growth import reach_in_play
 from exactodds.games.heaps import likeness
@@ -24,7 +25,7 @@ from exactodds.games.solving import Run, Task, has_stages
 from exactodds.games.working import PLAYED, Products, pool_working
 from exactodds.notation.binding import free_names
 from exactodds.notation.calculator import Calculator, exact_or_bounded
-from exactodds.notation.syntax import Node
+from exactodds.notation.syntax import Node, has_dice
 
 _ANSWERS_KEPT = 64
 
@@ -86,12 +87,25 @@ def guessed(setup: Setup, pool: Iterable[Die], nodes: Iterable[Node]) -> tuple[s
 
 
 def means_under(
-    layout: Layout, setup: Setup, pools: Mapping[str, GamePool], node: Node
+    layout: Layout, setup: Setup, pool: GamePool, nodes: Sequence[Node]
 ) -> list[tuple[Number, Cutoff | None]]:
-    """Each pool's mean under one layout, with where its roll was stopped."""
-    laid = replace(setup, game=with_faces(setup.game, layout))
-    rolls = (evaluate(laid, laid_out(pool, layout), node) for pool in pools.values())
+    """Each expression's mean under one layout, with where its roll was stopped."""
+    setup, pool = replace(setup, game=with_faces(setup.game, layout)), laid_out(pool, layout)
+    rolls = _played_once(setup, pool, nodes) or [evaluate(setup, pool, node) for node in nodes]
     return [(roll.mean(), roll.cutoff) for roll in rolls]
+
+
+def _played_once(setup: Setup, pool: GamePool, nodes: Sequence[Node]) -> list[Distribution]:
+    """The expressions' exact distributions, if one solution of the steps can give them all."""
+    shares_a_play = nodes[1:] and setup.aim and setup.has_choices
+    if not shares_a_play or any(map(has_dice, nodes)) or by_holds(setup, pool, nodes):
+        return []
+    try:
+        run = Run(Task(setup, pool, nodes, None))
+        places = () if run.end.cutoff else range(len(nodes))
+    except EndlessError:
+        return []
+    return [run.measured(place, run.end, Calculator()) for place in places]
 
 
 def working_of(setup: Setup, pools: Products, node: Node) -> Working:

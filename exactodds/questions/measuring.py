@@ -145,8 +145,8 @@ class Measurer:
             dice = [die for pool in each.values() for die, _ in pool]
             if not self._space.tried:
                 self.guessed |= dict.fromkeys(guessed(setup, dice, [node]))
-                column = means_under({}, setup, each, node)
-                return Means.bounded({n: [m] for n, m in zip(each, column, strict=True)}), [0]
+                rows = {name: means_under({}, setup, pool, [node]) for name, pool in each.items()}
+                return Means.bounded(rows), [0]
             self.rolled.update(die.unknown.owner for die in setup.dice_with(dice) if die.unknown)
             if not setup.steps:
                 return self._one_roll.means(setup, each, node).merged()

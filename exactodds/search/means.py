@@ -87,12 +87,13 @@ def means_by_layout(
             total = total.plus(weight, means)
         return total
 
-    def means_of(term: Node) -> Means:
-        if shares := _summands(setup, pools, term):
-            return added(0, ((1, means_of_one_roll(*each, layouts)) for each in shares))
-        return _played(setup, pools, term, layouts, views[term])
-
-    found = {term: means_of(term) for term in views}
+    found = {
+        term: added(0, ((1, means_of_one_roll(*each, layouts)) for each in shares))
+        for term in views
+        if (shares := _summands(setup, pools, term))
+    }
+    if played := {term: own for term, own in views.items() if term not in found}:
+        found |= _played(setup, pools, played, layouts)
     return layouts, {
         node: added(constant, ((weight, found[term]) for weight, term in weighted))
         for node, (constant, weighted) in sums.items()
@@ -143,16 +144,27 @@ def _in_attack(setup: Attacks, pools: Pools, at: int) -> Pools:
 
 
 def _played(
-    setup: Setup, pools: Pools, node: Node, layouts: Layouts, views: Sequence[View]
-) -> Means:
-    """The steps are played once for each class of layouts that the `views` tell apart."""
-    known: dict[Hashable, list[tuple[Number, Cutoff | None]]] = {}
-    keyed = [(tuple(face_class(f, views) for f in each.values()), each) for each in layouts]
-    with limits.Loop(WHAT, dict(keyed).items(), each=limits.MILLISECOND) as turns:
-        for key, layout in turns:
-            known[key] = means_under(layout, setup, pools, node)
-    columns = (known[key] for key, _ in keyed)
-    return Means.bounded(dict(zip(pools, zip(*columns, strict=True), strict=True)))
+    setup: Setup, pools: Pools, views: Mapping[Node, Sequence[View]], layouts: Layouts
+) -> dict[Node, Means]:
+    """The means of the terms in `views`. A pool is played once for each class of its own faces."""
+    terms, every = list(views), [view for own in views.values() for view in own]
+    rows: dict[str, list[list[tuple[Number, Cutoff | None]]]] = {}
+    for name, pool in pools.items():
+        owners = _owners(setup, pool, layouts)
+        keyed = [(tuple(face_class(each[o], every) for o in owners), each) for each in layouts]
+        with limits.Loop(WHAT, dict(keyed).items(), each=limits.MILLISECOND) as turns:
+            known = {key: means_under(layout, setup, pool, terms) for key, layout in turns}
+        rows[name] = [known[key] for key, _ in keyed]
+    return {
+        term: Means.bounded({name: [means[at] for means in row] for name, row in rows.items()})
+        for at, term in enumerate(terms)
+    }
+
+
+def _owners(setup: Setup, pool: GamePool, layouts: Layouts) -> set[str]:
+    """The dice whose unknown faces play of this pool can show."""
+    dice = setup.dice_with(die for die, _ in pool)
+    return layouts.owners & {die.unknown.owner for die in dice if die.unknown}
 
 
 class Lead(NamedTuple):
