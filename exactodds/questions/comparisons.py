@@ -45,6 +45,7 @@ from exactodds.questions.query import Query
 from exactodds.questions.reading import (
     Roll,
     check_all_read,
+    check_game_is_read,
     named_rolls,
     read_query,
     recognised,
@@ -133,7 +134,10 @@ def _ranked(request: CompareRequest) -> Verdict:
     else:
         with at_field("goal"):
             aim = read_goal(goal, symbols, partial(variables.filled, kept=given))
-    check_all_read(scope, [*aim.written, *(name for query in queries for name in query.written)])
+    written = [*aim.written, *(name for query in queries for name in query.written)]
+    check_all_read(scope, written)
+    if not pools:
+        check_game_is_read(scope, written)
     free = {name for query in queries for name in free_letters(query)}
     if free := free | {*free_names(aim.node)} - {RESULT, *given}:
         _refuse_other_letters(free)

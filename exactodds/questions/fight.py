@@ -20,6 +20,7 @@ from exactodds.questions.query import Query
 from exactodds.questions.reading import (
     Roll,
     check_all_read,
+    check_game_is_read,
     game_to_try,
     named_rolls,
     nothing_to_measure,
@@ -134,9 +135,13 @@ def _read(request: FightRequest) -> dict[str, Query | Distribution]:
             query.check_one_reading()
         rolls[name] = query
     queries = [roll for roll in rolls.values() if isinstance(roll, Query)]
-    if of is not None and not any(query.game for query in queries):
+    is_plain = not any(query.game for query in queries)
+    if of is not None and is_plain:
         raise nothing_to_measure()
-    check_all_read(scope, [name for query in queries for name in query.written])
+    written = [name for query in queries for name in query.written]
+    check_all_read(scope, written)
+    if is_plain:
+        check_game_is_read(scope, written)
     return rolls
 
 

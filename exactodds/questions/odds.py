@@ -18,6 +18,7 @@ from exactodds.questions.anydice import AnyDiceRequest, warn_if_cut
 from exactodds.questions.query import Query
 from exactodds.questions.reading import (
     check_all_read,
+    check_game_is_read,
     game_to_try,
     nothing_to_measure,
     read_query,
@@ -119,6 +120,8 @@ def query_of(request: OddsRequest, free: tuple[str, ...] = ()) -> Query:
             field="goal",
         )
     check_all_read(scope, read.written)
+    if read.game is None:
+        check_game_is_read(scope, read.written)
     if of is None and goal is None and read.game and read.game.goal:
         count = read.game.main_count
         if len(names := names_in(read.game.goal.node)) > 1 and count.name in names:

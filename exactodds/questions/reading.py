@@ -107,6 +107,28 @@ def check_all_read(scope: Scope, written: Iterable[str], but: Collection[str] = 
     variables.check_all_read([*written, *but, *(["n"] if variables.as_n else [])], known)
 
 
+def check_game_is_read(scope: Scope, written: Iterable[str]) -> None:
+    """Refuse plain dice that would pass for a game's answer, though no setting is `written`."""
+    if not isinstance(scope, Setup):
+        return
+    game, settings = scope.game, words.Index(scope.game.settings)
+    if any(words.find(name, settings) for name in written):
+        return
+    fix = say("leave the roll out")
+    if pools.needs_a_pool(game):
+        # With no setting given either, nobody takes 3d6 for a pool of the game's named dice.
+        if game.settings.keys().isdisjoint(scope.given):
+            return
+        fix = say(f"roll its own dice, as in '3 {next(iter(game.dice))}'")
+    elif name := next(iter(scope.rolls), None):
+        fix = say(fix, ", and give its dice as in ", Input("settings", {name: scope.rolls[name]}))
+    raise ExactOddsError(
+        f"Plain dice such as these use none of the rules of {game.name}.",
+        say("For the game, ", fix, ". For the plain dice, leave out ", Input("game"), "."),
+        field="game",
+    )
+
+
 def read_query(
     text: str,
     scope: Scope,

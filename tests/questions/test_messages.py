@@ -138,3 +138,25 @@ def test_a_roll_for_a_setting_is_asked_for_as_text():
 def test_a_grid_of_text_is_not_blamed_on_n():
     with pytest.raises(eo.ExactOddsError, match="cells are of type str"):
         eo.render(eo.grid(lambda n: "keep", n=[2, 3]))
+
+
+@pytest.mark.parametrize(
+    ("question", "fix"),
+    [
+        ("odds 1d8+3 --game dnd-5e --set ac=16", "give its dice as in --set weapon="),
+        ("compare 2d6+3 d12+3 --game dnd-5e", "give its dice as in --set weapon="),
+        ("fight 2d6 --health 20 --game dnd-5e", "give its dice as in --set weapon="),
+        ("odds 10d6 --game warhammer-40k --set toughness=5", "leave the roll out."),
+        ("play 6d6 --game farkle --rolled 1,5,2,2,3,6", "leave the roll out."),
+        ("formula (n)d6 --game x-wing --set lock=1", "roll its own dice, as in '3 attack'"),
+    ],
+)
+def test_plain_dice_do_not_pass_for_a_game(run, question, fix):
+    refusal = " ".join(run.refusal(*question.split()).split())
+    assert "use none of the rules of" in refusal
+    assert fix in refusal
+
+
+def test_plain_dice_may_read_a_games_setting():
+    scores = eo.compare(["d20 >= ac", "d20 >= 11"], game="dnd-5e", settings={"ac": 16}).scores
+    assert [4 * score for score in scores.values()] == [1, 2]
