@@ -1,18 +1,22 @@
 """Coverage-guided fuzzing with atheris: `python -m tests.fuzz TARGET SECONDS`."""
 
+import pkgutil
 import sys
 import tempfile
 import warnings
+from importlib import import_module
 from pathlib import Path
 
 import atheris
 
 with atheris.instrument_imports(include=["exactodds"]):
     import exactodds
-    from tests.fuzz import targets
 
-    for public in exactodds.__all__:
-        getattr(exactodds, public)
+    # A module that was first imported later, as many are, would give the fuzzer no coverage.
+    for module in pkgutil.walk_packages(exactodds.__path__, "exactodds."):
+        import_module(module.name)
+
+    from tests.fuzz import targets
 
 name, seconds = sys.argv[1:]
 warnings.simplefilter("ignore")
