@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import TypeAlias
 
 from exactodds.core.numerals import as_whole, brief
 from exactodds.errors import ExactOddsError
 from exactodds.games import steps as s
-from exactodds.games.file.step_order import Before, in_order, surely_set
-from exactodds.games.heaps import allows
-from exactodds.games.model import Die, Game, read_by
+from exactodds.games.model import Die, Game
+from exactodds.games.sweeping import is_swept_away
 from exactodds.notation import syntax
-from exactodds.notation.binding import free_names, substitute
+from exactodds.notation.binding import substitute
 from exactodds.notation.syntax import ONE, ZERO, Apply, Constant, Name, Named, Node
 from exactodds.notation.variables import Variables
 from exactodds.sentences import Input, first_of, say
@@ -89,7 +87,8 @@ def setting_to_roll(game: Game, count: int) -> dict[str, int]:
 
 
 def _check_has_bearing(game: Game, pool: GamePool) -> None:
-    if game.steps and pool and all(_is_swept_away(game, die) for die, _ in pool):
+    is_unread = game.steps and pool and all(is_swept_away(game, die) for die, _ in pool)
+    if is_unread and not needs_a_pool(game):
         setting = setting_to_roll(game, sum(count for _, count in pool))
         how_many = say(" For the number of dice, give ", Input("settings", setting), ".")
         raise ExactOddsError(
@@ -97,47 +96,6 @@ def _check_has_bearing(game: Game, pool: GamePool) -> None:
             say("Leave the pool out, and give ", Input("game", game.source), ".")
             + (how_many if setting else ""),
         )
-
-
-@lru_cache(maxsize=64)
-def _is_swept_away(game: Game, die: Die) -> bool:
-    """Whether the steps roll for themselves, and reset a pool's die before anything reads it."""
-    symbols = {symbol for face in die.faces for symbol, n in face.items() if n}
-    # A card that is reset is still missing from its deck.
-    if die.is_deck or not (symbols and symbols <= s.names_set(game.steps)) or needs_a_pool(game):
-        return False
-    if any(allows(step.kinds, die) for step in s.steps_of(s.RollPool, game.steps)):
-        return False
-
-    def reads(nodes: Iterable[Node], reset: frozenset[str]) -> bool:
-        names = {n for node in nodes for name in free_names(node) for n in read_by(name, results)}
-        return bool(names & symbols - reset) or (allows(names, die) and not symbols & reset)
-
-    results, steps = game.results, s.rewritten(game.steps, _as_sure_of_a_turn)
-    for step, (_, reset, _) in in_order(steps, Before()):
-        if isinstance(step, s.Until):
-            after_a_turn = reset | surely_set(*step.steps)
-            is_read = reads([step.condition.node], after_a_turn)
-            is_read |= reads([step.most.node] if step.most else [], reset)
-        else:
-            price = [Name(step.price.name)] if isinstance(step, s.Spend) else []
-            is_read = reads([*s.nodes_of(step), *price], reset)
-        is_picked = isinstance(step, s.Handling | s.Explode) and allows(step.kinds, die)
-        if is_read or (is_picked and not symbols & reset):
-            return False
-    last = [game.goal.node] if game.goal else [Name(symbol) for symbol in symbols]
-    last += [outcome.node for outcome in game.outcomes.values()]
-    return not reads(last, frozenset(surely_set(*steps)))
-
-
-def _as_sure_of_a_turn(step: s.Step) -> s.Steps:
-    """A loop with a fixed count, in a form whose first turn `surely_set` counts on."""
-    match step:
-        case s.Times(s.Expression(_, Constant(turns))) if turns >= 1:
-            return step.steps
-        case s.Until(most=s.Expression(_, Constant(turns))) if turns >= 1:
-            return (s.Until(step.condition, step.steps),)
-    return (step,)
 
 
 def fixed_pool(terms: Terms, why: str) -> GamePool:
