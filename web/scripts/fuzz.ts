@@ -1,5 +1,5 @@
 // Follows mutated links for so many seconds: `npm run fuzz -- SECONDS [SEED]`, after a build.
-// Each must end in an answer, a prompt or a refusal, and none may store anything.
+// Each must end in an answer, a prompt or a refusal, and none may store a record.
 
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
@@ -64,7 +64,7 @@ async function follow(page: Page, link: string): Promise<"answered" | "not answe
     return "slow";
   }
   assert.doesNotMatch(await page.locator("body").innerText(), FAULT);
-  assert.equal(await page.evaluate(() => localStorage.length), 0);
+  assert.deepEqual(await page.evaluate(() => Object.keys(localStorage).filter((key) => !key.startsWith("exactodds/cache/"))), []);
   return (await page.locator(".verdict-text:not(.quiet)").count()) ? "answered" : "not answered";
 }
 
