@@ -77,7 +77,7 @@ def test_a_rounded_deviation_is_not_shown_as_an_exact_fraction():
 
 @pytest.mark.filterwarnings("ignore:Bounded")
 def test_a_picture_keeps_every_caveat():
-    roll = eo.odds("d6! * d6! - d4! * d4!")
+    roll = eo.odds("(d6! - d6!) % 3")
     for result in (roll, [roll, eo.d(6)], eo.compare({"a": roll, "b": eo.d(6)})):
         notes = json.loads(eo.render(result, "json"))["notes"]
         assert notes

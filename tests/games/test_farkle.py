@@ -11,6 +11,7 @@ import pytest
 from flint import fmpq
 
 import exactodds as eo
+from tests.oracle import ROOT
 
 FACES = ["one", "two", "three", "four", "five", "six"]
 
@@ -21,7 +22,7 @@ def rolls(dice):
 
 
 @cache
-def recursion(straight=0, three_pairs=0, more_alike=0):
+def recursion(straight=0, three_pairs=0, more_alike=0, end=10_000):
     """The worth of a pot with so many dice left, and the points for each pick from a roll."""
     scores = {(1,): 100, (5,): 50, (1, 2, 3, 4, 5, 6): straight}
     scores |= {tuple(sorted(2 * three)): three_pairs for three in combinations(range(1, 7), 3)}
@@ -50,7 +51,7 @@ def recursion(straight=0, three_pairs=0, more_alike=0):
 
     @cache
     def worth(pot, left):
-        if pot >= 10_000:
+        if pot >= end:
             return pot
         total = sum(
             ways * max((worth(pot + n, rest) for n, rest in offer), default=0)
@@ -148,6 +149,14 @@ def test_a_pool_is_refused_with_the_setting_to_use(run, question):
 FIRST = ["--rolled", "1,5,2,2,3,6"]
 
 
+@pytest.fixture
+def short_game(tmp_path):
+    """Farkle in which a pot of 1,000 must be banked, which is ten times as quick to solve."""
+    rules = (ROOT / "exactodds" / "games" / "builtin" / "farkle.toml").read_text("utf-8")
+    (path := tmp_path / "short.toml").write_text(rules.replace("< 10000", "< 1000"), "utf-8")
+    return path
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
@@ -158,21 +167,23 @@ FIRST = ["--rolled", "1,5,2,2,3,6"]
         (["--rolled", "1,2,3,4,5,7"], "'7' is not a face: farkle shows 1, 2, 3, 4, 5 or 6"),
     ],
 )
-def test_a_refusal_in_mid_turn_gives_the_fix(run, arguments, said):
-    assert said in " ".join(run.refusal("play", "--game", "farkle", *arguments).split())
+def test_a_refusal_in_mid_turn_gives_the_fix(run, short_game, arguments, said):
+    assert said in " ".join(run.refusal("play", "--game", short_game, *arguments).split())
 
 
 @pytest.mark.parametrize(
     ("earlier", "wrong", "faces", "pot"),
     [([], "1,4,4,4,2,5", (2, 3, 4, 6, 1), 100), (["--next", "4,4,4,2,5"], "1,2", (1,), 550)],
 )
-def test_the_options_that_a_refusal_suggests_can_be_taken(run, earlier, wrong, faces, pot):
-    question = ["play", "--game", "farkle", *FIRST, *earlier, "--next"]
+def test_the_options_that_a_refusal_suggests_can_be_taken(
+    run, short_game, earlier, wrong, faces, pot
+):
+    question = ["play", "--game", short_game, *FIRST, *earlier, "--next"]
     options = re.search('"(.*)FACES"', " ".join(run.refusal(*question, wrong).split()))[1]
     answer = run.json(*question, options + ",".join(map(str, faces)))
-    assert F(answer["score"]) == F(str(recursion()[0](pot + 100, len(faces) - 1 or 6)))
+    assert F(answer["score"]) == F(str(recursion(end=1000)[0](pot + 100, len(faces) - 1 or 6)))
 
 
-def test_a_bust_is_named_in_the_opening_lines(run):
-    answer = run.json("play", "--game", "farkle", "--rolled", "2,3,4,6,6,2")
+def test_a_bust_is_named_in_the_opening_lines(run, short_game):
+    answer = run.json("play", "--game", short_game, "--rolled", "2,3,4,6,6,2")
     assert answer["summary"][1] == "The outcome is 'Farkle: the pot is lost'."

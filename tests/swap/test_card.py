@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from fractions import Fraction as F
+from functools import cache
 from itertools import product
 from xml.etree import ElementTree
 
@@ -31,6 +32,7 @@ FACES = {
 }
 
 
+@cache
 def pages(path):
     """The text of each page, line by line as the eye reads it."""
     texts = (page.extract_text(extraction_mode="layout") for page in PdfReader(path).pages)

@@ -26,8 +26,9 @@ A_MAPPING = "the game given"
 _MAPPING_FORMAT = 2
 
 
-def built_in_names() -> list[str]:
-    return sorted(path.stem for path in _BUILT_IN.glob("*.toml"))
+@cache
+def built_in_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in _BUILT_IN.glob("*.toml")))
 
 
 def load_game(source: GameSource) -> LoadedGame:
