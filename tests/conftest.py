@@ -17,7 +17,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# As in the command's own process, which is a tenth quicker for seldom collecting garbage.
+# Garbage is collected seldom, as in the command's own process.
 gc.set_threshold(100_000)
 
 

@@ -84,8 +84,6 @@ def test_every_way_to_raise_a_fair_die_agrees(sides, count):
 def test_every_way_to_raise_a_custom_die_agrees(others, first, count):
     factor = ([0, *sorted(others)], [first, *(others[e] for e in sorted(others))], count)
     assert polynomial.few_faces_power(factor) == polynomial.dense_product([factor])
-    # Only small products are packed.
-    factor = (*factor[:2], min(count, 50))
     assert polynomial.packed_product([factor] * 2) == polynomial.dense_product([factor] * 2)
 
 

@@ -15,7 +15,7 @@ SYMBOLS = ("hit", "crit", "surge", "block")
 
 
 class Totals(dict):
-    """Counts by name, where a missing one is 0. A `Counter` takes ten times as long to copy."""
+    """Counts by name, where a missing one is 0. A `Counter` is slower to copy."""
 
     def __missing__(self, name):
         return 0

@@ -8,7 +8,6 @@ import pytest
 
 import exactodds as eo
 from exactodds.page.requests import result_of
-from tests.oracle import SKIRMISH
 
 GAME = ("--game", "warhammer-40k")
 WEAPONS = [
@@ -93,13 +92,13 @@ def test_a_profile_follows_with_and_needs_no_game():
     )
 
 
-def test_a_case_reaches_swap_play_and_cards(run, tmp_path, game_file):
+def test_a_case_reaches_swap_play_and_cards(run, tmp_path):
     crowded = {"profile": "crowded: second_target=1", "case": "crowded"}
     assert eo.swap("3 black", **crowded).best == ("suppression",)
     assert eo.play("1 attack", game="x-wing", profile="a: lock=1", case="a").score == F(3, 4)
-    flags = ("--only", "swap", "--profile", "knight: armour=3", "--case", "knight")
-    run.text("tables", "--out", tmp_path, "--game", game_file(SKIRMISH), *flags)
-    assert "armour is 3" in (tmp_path / "swap.html").read_text("utf-8")
+    flags = ("--only", "swap", "--profile", "pair: units=2", "--case", "pair")
+    run.text("tables", "--out", tmp_path, *flags)
+    assert "2 units combine fire" in (tmp_path / "swap.html").read_text("utf-8")
 
 
 def test_a_grid_takes_rolls_and_targets(run):

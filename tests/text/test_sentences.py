@@ -9,7 +9,6 @@ import pytest
 from exactodds.games.file.loading import load
 from exactodds.page.forms import game_form
 from exactodds.text import words
-from tests.oracle import ROOT
 
 SPELLS = """
 symbols = ["hit", "wild_magic", "eye"]
@@ -174,13 +173,14 @@ def test_an_attack_that_cannot_hit_says_so_first(run):
     assert opening("3 green").startswith("Swap in")
 
 
-def test_a_tie_is_settled_as_on_the_card(run):
+def test_a_tie_is_settled_as_on_the_card(run, tmp_path):
     # Two shields pin the firer. 2 of red's 6 faces have one: 7/27 of the rolls of three dice.
     opening = run.json("swap", "3 red", "--set", "counter_fire=2")["summary"][0]
     assert opening.startswith("To avoid Pinned, swap in Readiness for a red die")
     assert "from 25.93% (7/27)" in opening
     assert "Pinned" not in run.json("swap", "3 red")["summary"][0]
-    card = (ROOT / "tables" / "swap.html").read_text("utf-8")
+    run.text("tables", "--only", "swap", "--set", "counter_fire=2", "--out", tmp_path)
+    card = (tmp_path / "swap.html").read_text("utf-8")
     assert "To avoid Pinned." in card.split("SWAP")[1].split("KEEP")[0]
     assert "can start close combat, and draws no opportunity fire" in card
 
