@@ -115,8 +115,7 @@ class Search:
         Play goes no further than the player's first choice after one roll.
         """
         taken, before = self._shown.taken, {self._counts(values) for _, values in starts}
-        # Each choice that the advice made, as its options with the advised one first.
-        advised: list[list[Action]] = []
+        advised: list[tuple[Offer | Select, State, Hashable]] = []
         seen: list[tuple[Start, _Trail]] = []
 
         def choose(step: Offer | Select, state: State, trail: _Trail) -> Sequence[Hashable] | None:
@@ -124,10 +123,8 @@ class Search:
                 return self._as_named(step, state, trail)
             if trail.has_rolled or step.by_opponent:
                 return None if step.by_opponent else ()
-            values = self._program.named(state)
-            best = run.choice(run.program.state_of(step, values))
-            options = sorted(self._program.choices(state), key=lambda option: option != best)
-            advised.append([action_of(self._script, step, each, values) for each in options[:2]])
+            best = run.choice(run.program.state_of(step, self._program.named(state)))
+            advised.append((step, state, best))
             return [best]
 
         def has_moved(start: Start, trail: _Trail) -> bool:
@@ -139,7 +136,13 @@ class Search:
             return found
         if not self._tables:
             raise self._shown.refusal("nothing more is rolled or chosen here.", "Leave it out.")
-        raise self._cannot_follow(advised, seen)
+        raise self._cannot_follow([self._best_and_other(*each) for each in advised], seen)
+
+    def _best_and_other(self, step: Offer | Select, state: State, best: Hashable) -> list[Action]:
+        """A choice that the advice made: the advised option, and then one other."""
+        values = self._program.named(state)
+        options = sorted(self._program.choices(state), key=lambda option: option != best)
+        return [action_of(self._script, step, each, values) for each in options[:2]]
 
     def _cannot_follow(
         self, advised: Sequence[Sequence[Action]], seen: Sequence[tuple[Start, _Trail]]
@@ -162,7 +165,8 @@ class Search:
         most = max(map(sum, rolled), default=0)
         is_cleared = any(not (any(trail.counts) or trail.has_rolled) for _, trail in seen)
         if are_all_new := is_cleared and 0 < most == max(sum(counts) for _, counts in thrown):
-            tables = [self._slots(sizes) for sizes in dict.fromkeys(map(self._sizes, rolled))]
+            sizes = dict.fromkeys(self._sizes(self._dice(counts)) for counts in rolled)
+            tables = [*map(self._slots, sizes)]
         else:
             tables = [*self._tables.values()]
         error = misfit(shown, tables, are_all_new=are_all_new) or shown.refusal(
@@ -344,15 +348,15 @@ class Search:
 
     def _placed(self, counts: _Counts) -> tuple[Lying, ...] | None:
         dice = self._dice(counts)
-        sizes = self._sizes(counts)
+        sizes = self._sizes(dice)
         slots = self._tables.setdefault(sizes, self._slots(sizes))
         if self._shown.faces is None:
             return dice
         typed = placed(self._shown, slots)
         return typed if typed is not None and Counter(typed) == Counter(dice) else None
 
-    def _sizes(self, counts: _Counts) -> tuple[int, ...]:
-        kinds = Counter(die.kind for die in self._dice(counts))
+    def _sizes(self, dice: Sequence[Lying]) -> tuple[int, ...]:
+        kinds = Counter(die.kind for die in dice)
         return tuple(kinds[kind.name] for kind in self._heaps.kinds)
 
     def _counts(self, values: Mapping[str, Number]) -> _Counts:

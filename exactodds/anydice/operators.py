@@ -22,6 +22,7 @@ from exactodds.anydice.values import (
     total_of,
 )
 from exactodds.core import merging
+from exactodds.core.convolution import shifted
 from exactodds.core.distribution import Distribution, add_up, d, from_table, table_of
 from exactodds.core.pacing import paced
 from exactodds.mechanics.keep import keep_ranks
@@ -124,10 +125,7 @@ def _on_dice(sign: str, first: Pool, second: Pool) -> Die:
 
 def _shifted(die: Distribution, shift: int) -> Distribution:
     faces, weights = table_of(die)
-    if type(faces) is range:
-        moved = range(faces.start + shift, faces.stop + shift, faces.step)
-        return from_table(moved, weights, die.total)
-    return from_table([face + shift for face in faces], weights, die.total)
+    return from_table(shifted(faces, shift), weights, die.total)
 
 
 def _sum(left: Distribution, right: Distribution) -> Distribution:

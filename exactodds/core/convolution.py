@@ -60,9 +60,15 @@ def sum_numbers(terms: Sequence[Term]) -> WeightTable:
         return _listed(*_sum(terms))
     outcomes, weights, _ = rolled[0]
     shift = sum([values[0] * count for values, _, count in terms]) - outcomes[0]
-    if type(outcomes) is range and type(shift) is int:
-        return range(outcomes.start + shift, outcomes.stop + shift, outcomes.step), weights
-    return [simplest(value + shift) for value in outcomes], weights
+    return shifted(outcomes, shift), weights
+
+
+def shifted(outcomes: Sequence[Number], shift: Number) -> Sequence[Number]:
+    if type(shift) is not int:
+        return [simplest(value + shift) for value in outcomes]
+    if type(outcomes) is range:
+        return range(outcomes.start + shift, outcomes.stop + shift, outcomes.step)
+    return [value + shift for value in outcomes]
 
 
 def _sum(terms: Sequence[Term]) -> tuple[Any, Any, Sequence[int] | None, Sequence[int]]:

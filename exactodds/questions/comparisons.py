@@ -45,7 +45,6 @@ from exactodds.questions.query import Query
 from exactodds.questions.reading import (
     Roll,
     check_all_read,
-    check_game_is_read,
     named_rolls,
     read_query,
     recognised,
@@ -135,9 +134,7 @@ def _ranked(request: CompareRequest) -> Verdict:
         with at_field("goal"):
             aim = read_goal(goal, symbols, partial(variables.filled, kept=given))
     written = [*aim.written, *(name for query in queries for name in query.written)]
-    check_all_read(scope, written)
-    if not pools:
-        check_game_is_read(scope, written)
+    check_all_read(scope, written, is_plain=not pools)
     free = {name for query in queries for name in free_letters(query)}
     if free := free | {*free_names(aim.node)} - {RESULT, *given}:
         _refuse_other_letters(free)

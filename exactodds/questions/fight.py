@@ -20,7 +20,6 @@ from exactodds.questions.query import Query
 from exactodds.questions.reading import (
     Roll,
     check_all_read,
-    check_game_is_read,
     game_to_try,
     named_rolls,
     nothing_to_measure,
@@ -139,9 +138,7 @@ def _read(request: FightRequest) -> dict[str, Query | Distribution]:
     if of is not None and is_plain:
         raise nothing_to_measure()
     written = [name for query in queries for name in query.written]
-    check_all_read(scope, written)
-    if is_plain:
-        check_game_is_read(scope, written)
+    check_all_read(scope, written, is_plain=is_plain)
     return rolls
 
 

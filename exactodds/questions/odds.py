@@ -18,7 +18,6 @@ from exactodds.questions.anydice import AnyDiceRequest, warn_if_cut
 from exactodds.questions.query import Query
 from exactodds.questions.reading import (
     check_all_read,
-    check_game_is_read,
     game_to_try,
     nothing_to_measure,
     read_query,
@@ -119,9 +118,7 @@ def query_of(request: OddsRequest, free: tuple[str, ...] = ()) -> Query:
             ),
             field="goal",
         )
-    check_all_read(scope, read.written)
-    if read.game is None:
-        check_game_is_read(scope, read.written)
+    check_all_read(scope, read.written, is_plain=read.game is None)
     if of is None and goal is None and read.game and read.game.goal:
         count = read.game.main_count
         if len(names := names_in(read.game.goal.node)) > 1 and count.name in names:

@@ -205,8 +205,7 @@ def prepared(question: PlayRequest) -> Prepared:
     read.check_one_reading()
     with at_field("goal"):
         goal = read_goal(question.goal, meaning=partial(variables.filled, kept=[RESULT]))
-    reading.check_all_read(scope, read.written + goal.written)
-    reading.check_game_is_read(scope, read.written + goal.written)
+    reading.check_all_read(scope, read.written + goal.written, is_plain=True)
     plain = PlainPool(read.node, goal, depth)
     is_chance = is_yes_no(read.node) if goal.node == Name(RESULT) else goal.is_chance
     read_as = read.reading + ("; the goal reads them one by one" if goal.reads_dice else "")

@@ -100,17 +100,22 @@ def variables_of(scope: Scope) -> Variables:
     return scope.variables if isinstance(scope, Setup) else scope
 
 
-def check_all_read(scope: Scope, written: Iterable[str], but: Collection[str] = ()) -> None:
-    """Refuse a value as misspelt if it is no setting of the game and is not `written` anywhere."""
+def check_all_read(
+    scope: Scope, written: Collection[str], but: Collection[str] = (), *, is_plain: bool = False
+) -> None:
+    """Refuse a value as misspelt if it is no setting of the game and is not `written` anywhere.
+
+    A question `is_plain` if none of its rolls is a game's, and must not then ignore the game.
+    """
     variables = variables_of(scope)
     known = scope.game.settings if isinstance(scope, Setup) else ()
     variables.check_all_read([*written, *but, *(["n"] if variables.as_n else [])], known)
+    if is_plain and isinstance(scope, Setup):
+        _check_game_is_read(scope, written)
 
 
-def check_game_is_read(scope: Scope, written: Iterable[str]) -> None:
+def _check_game_is_read(scope: Setup, written: Iterable[str]) -> None:
     """Refuse plain dice that would pass for a game's answer, though no setting is `written`."""
-    if not isinstance(scope, Setup):
-        return
     game, settings = scope.game, words.Index(scope.game.settings)
     if any(words.find(name, settings) for name in written):
         return

@@ -81,9 +81,12 @@ def chances_of(setup: Setup, pools: Mapping[str, GamePool], need: int | None = N
 
 def counts_of(setup: Setup, pools: Mapping[str, GamePool]) -> dict[str, Distribution]:
     """The main count by option, with any choices made for the goal."""
-    count = _main_count(setup)
+    return _rolls(setup, pools, _main_count(setup))
+
+
+def _rolls(setup: Setup, pools: Mapping[str, GamePool], node: Node) -> dict[str, Distribution]:
     with limits.Loop(_WHAT, pools) as names:
-        return {name: evaluate(setup, pools[name], count) for name in names}
+        return {name: evaluate(setup, pools[name], node) for name in names}
 
 
 def chances_of_reaching(
@@ -93,17 +96,15 @@ def chances_of_reaching(
     if not setup.has_choices:
         return {name: roll.at_least(need) for name, roll in counts.items()}
     enough = setup.over_symbols(Apply(">=", (Name(setup.game.main_count.name), Constant(need))))
-    aimed = setup.aiming_at(enough)
-    with limits.Loop(_WHAT, pools) as names:
-        return {name: evaluate(aimed, pools[name], enough).mean() for name in names}
+    rolls = _rolls(setup.aiming_at(enough), pools, enough)
+    return {name: roll.mean() for name, roll in rolls.items()}
 
 
 def shown_figures(setup: Setup, pools: Mapping[str, GamePool]) -> tuple[ShownFigure, ...]:
     shown = []
     for title, node in setup.shown().items():
         try:
-            with limits.Loop(_WHAT, pools) as names:
-                figures = {name: evaluate(setup, pools[name], node).mean() for name in names}
+            figures = {name: roll.mean() for name, roll in _rolls(setup, pools, node).items()}
         except TooLargeError:
             raise
         except ExactOddsError:
